@@ -1,0 +1,80 @@
+# `make help` lists the targets. This file names them; .make/build.mk compiles one variant.
+
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/.*MANDELBROT_VERSION "\(.*\)"/\1/p' include/cli/settings.h)
+
+# Libraries are looked for as build.mk is read, so one that `deps` has just installed is found.
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell getconf _NPROCESSORS_ONLN))
+BUILD = $(MAKE) --no-print-directory $(JOBS) -f .make/build.mk
+
+# Goals run one after another, so `deps` is over before the next starts. Each compiles in parallel.
+.NOTPARALLEL:
+.PHONY: all deps run single_thread parallel test test-arm lint bench flamegraph roofline \
+	install uninstall dist clean help
+
+all: ## build ./mandelbrot
+	+@$(BUILD) VARIANT=release
+
+deps: ## install the libraries that are missing, with apt or dnf
+	@CC="$(CC)" .make/deps.sh
+
+run: all ## draw images/mandelbrot.png; ARGS=... adds options
+	./mandelbrot $(ARGS)
+
+single_thread: ## builds/mandelbrot_single_thread: no OpenMP; the scalar kernel by default
+	+@$(BUILD) VARIANT=$@
+
+parallel: ## builds/mandelbrot_parallel: the same with OpenMP
+	+@$(BUILD) VARIANT=$@
+
+test: ## run the tests
+	+@$(BUILD) VARIANT=single_thread DEBUG=1 PROFILE= SANITIZE= GPROF=
+	+@$(BUILD) VARIANT=release check
+
+test-arm: ## cross-build, and run the tests under qemu with NEON and three widths of SVE
+	+@MAKE="$(MAKE) $(JOBS)" .make/test-arm.sh
+
+lint: ## clang-format, clang-tidy, shellcheck, and both compilers with warnings as errors
+	+@MAKE="$(MAKE) $(JOBS)" .make/lint.sh
+
+bench: all ## time the standard views, beside other renderers where they are installed
+	@tests/bench/bench.sh
+
+flamegraph: ## profile the debug build into builds/flamegraph.svg; takes ARGS=... and PROFILE=1
+	+@$(BUILD) VARIANT=single_thread $(if $(filter 1,$(PROFILE)),,DEBUG=1)
+	@.make/flamegraph.sh builds/mandelbrot_single_thread_$(if $(filter 1,$(PROFILE)),profile,debug) $(ARGS)
+
+roofline: all ## draw the benchmark under this machine's ceilings, as builds/roofline.svg
+	@.make/roofline.sh
+
+ROOT = $(DESTDIR)$(PREFIX)
+# What --generate makes, and where each goes under share/.
+GENERATED = man:man/man1/mandelbrot.1 bash:bash-completion/completions/mandelbrot \
+	zsh:zsh/site-functions/_mandelbrot fish:fish/vendor_completions.d/mandelbrot.fish
+
+install: all ## install the program, man page and completions; takes PREFIX and DESTDIR
+	install -D -m 755 mandelbrot "$(ROOT)/bin/mandelbrot"
+	@set -e; for pair in $(GENERATED); do \
+		./mandelbrot --generate "$${pair%%:*}" > builds/generated; \
+		install -v -D -m 644 builds/generated "$(ROOT)/share/$${pair#*:}"; \
+	done
+
+uninstall: ## remove what `install` put there
+	rm -f "$(ROOT)/bin/mandelbrot"
+	@for pair in $(GENERATED); do rm -fv "$(ROOT)/share/$${pair#*:}"; done
+
+dist: ## pack the source as builds/mandelbrot-VERSION.tar.gz
+	tar -czf builds/mandelbrot-$(VERSION).tar.gz --owner=0 --group=0 --sort=name \
+		--transform 's,^,mandelbrot-$(VERSION)/,' Makefile README.md LICENSE src include tests docs \
+		images/gallery builds/.gitignore .make .ci .clang-format .clang-tidy .gitignore
+
+clean: ## remove everything that was built
+	rm -rf mandelbrot builds/*
+
+help: ## show this list
+	@sed -n 's/^\([a-z_-]*\):.*## \(.*\)/\1:\2/p' Makefile | awk -F: '{ name = $$1; \
+		sub(/^[^:]*:/, ""); printf "  make %-14s %s\n", name, $$0 }'
+	@echo
+	@echo "  DEBUG=1, PROFILE=1, SANITIZE=1, GPROF=1   build a variant, with that suffix, in builds/"
+	@echo "  ISAL=0, MPFR=0, OPENMP=0                  leave out an optional library"
+	@echo "  CC, CPPFLAGS, CFLAGS, LDFLAGS, LDLIBS     as usual"

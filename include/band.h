@@ -1,0 +1,24 @@
+/* A band of rows is the one unit of work. */
+#ifndef BAND_H
+#define BAND_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* What a pixel holds. Numbers are little-endian, 8 bytes each. */
+enum content { CONTENT_COUNT, CONTENT_SMOOTH, CONTENT_RGB };
+
+static inline size_t content_size(enum content content)
+{
+    return content == CONTENT_RGB ? 3 : 8;
+}
+
+/* Bytes after a band's pixels that may be overwritten. */
+enum { BAND_SLACK = 8 };
+
+struct band {
+    uint32_t first_row, rows;
+    uint8_t *pixels; /* top row first, with no padding */
+};
+
+#endif

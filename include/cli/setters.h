@@ -1,0 +1,23 @@
+/* What each option does to the settings, and the names that it takes. See cli/options.h. */
+#ifndef CLI_SETTERS_H
+#define CLI_SETTERS_H
+
+#include "cli/settings.h"
+#include "cli/value.h"
+
+typedef bool setter(struct settings *settings, const struct value *value);
+
+setter set_view, set_center, set_zoom, set_rotate, set_flip, set_iterations, set_bailout;
+setter set_palette, set_coloring, set_color_period, set_color_offset, set_inside;
+setter set_output, set_size, set_width, set_height, set_format, set_data, set_compression;
+setter set_threads, set_kernel, set_shortcuts, set_no_shortcuts, set_schedule, set_stats;
+setter set_benchmark, set_list, set_generate, set_quiet, set_help, set_version;
+
+name_list view_names, palette_names, coloring_names, size_names, format_names, data_names;
+name_list compression_names, kernel_names, schedule_names, report_names, list_names, generate_names;
+
+/* In the order of list_names and generate_names. */
+enum { LIST_KERNELS, LIST_PALETTES, LIST_VIEWS, LIST_FRACTALS };
+enum { GENERATE_MAN, GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH };
+
+#endif

@@ -1,0 +1,40 @@
+/* Everything that the user has asked for. */
+#ifndef CLI_SETTINGS_H
+#define CLI_SETTINGS_H
+
+#include "job.h"
+
+#define MANDELBROT_VERSION "0.1.0"
+
+enum action {
+    ACTION_RENDER,
+    ACTION_HELP,
+    ACTION_VERSION,
+    ACTION_LIST,
+    ACTION_GENERATE,
+    ACTION_BENCHMARK
+};
+
+enum report { REPORT_NONE, REPORT_TEXT, REPORT_JSON };
+
+/* Text in here is borrowed from the arguments and from constants. */
+struct settings {
+    enum action action;
+    size_t topic; /* which of the choices of --list or --generate */
+    struct job job;
+    enum report report; /* of --stats or --benchmark */
+    bool is_quiet;
+    bool has_data; /* --data was given */
+    char default_path[32];
+};
+
+/* The defaults, with the output's path and format still open. */
+void settings_init(struct settings *settings);
+
+/* Settles what depends on several options, and refuses what does not go together. */
+bool settings_finish(struct settings *settings, struct error *error);
+
+/* Defaults, then any --view, then the other flags. */
+bool settings_from_arguments(struct settings *settings, int argc, char **argv, struct error *error);
+
+#endif

@@ -1,0 +1,77 @@
+/* File formats. Any thread may encode any band; the pieces are then written in order. */
+#ifndef IMAGE_IMAGE_H
+#define IMAGE_IMAGE_H
+
+#include "band.h"
+#include "image/deflate.h"
+#include "image/output.h"
+
+struct image_spec {
+    const struct image_format *format;
+    uint32_t width, height;
+    enum content content;
+    enum compression compression;
+};
+
+/* An encoded band. */
+struct piece {
+    uint8_t *bytes; /* from malloc */
+    size_t length;
+    /* Of the data before compression, for PNG's checksum of the whole stream. */
+    uint32_t adler;
+    size_t raw_length;
+};
+
+/* One thread's working memory. It starts zeroed, and grows on first use. */
+struct image_encoder {
+    struct deflater deflater;
+    uint8_t *filtered;
+    size_t filtered_size;
+};
+
+struct image_writer {
+    struct image_spec spec;
+    struct output *output;
+    uint32_t adler;
+};
+
+/* Every function may be NULL if there is nothing to do. */
+struct image_format {
+    const char *name; /* also its extension */
+    bool holds_numbers;
+    bool is_bottom_up; /* the file starts with the last band */
+    bool (*check)(const struct image_spec *spec, struct error *error);
+    bool (*begin)(struct image_writer *writer, struct error *error);
+    /* Returns false if memory runs out. */
+    bool (*encode)(const struct image_spec *spec, struct image_encoder *encoder,
+                   const struct band *band, struct piece *piece);
+    void (*note_piece)(struct image_writer *writer, const struct piece *piece);
+    bool (*finish)(struct image_writer *writer, struct error *error);
+};
+
+extern const struct image_format format_png, format_ppm, format_bmp, format_npy, format_none;
+
+/* NULL past the last. */
+const struct image_format *image_format_at(size_t index);
+
+/* By the extension, in any letter case; NULL if it is none of ours. */
+const struct image_format *image_format_of_path(const char *path);
+
+size_t image_row_size(const struct image_spec *spec);
+
+/* Refuses an image that its format cannot hold. */
+bool image_check(const struct image_spec *spec, struct error *error);
+
+bool image_begin(struct image_writer *writer, const struct image_spec *spec, struct output *output,
+                 struct error *error);
+bool image_encode(const struct image_spec *spec, struct image_encoder *encoder,
+                  const struct band *band, struct piece *piece);
+bool image_write_piece(struct image_writer *writer, const struct piece *piece, struct error *error);
+bool image_finish(struct image_writer *writer, struct error *error);
+void image_encoder_free(struct image_encoder *encoder);
+
+/* The `encode` of formats that store a band's bytes as they are. */
+bool image_copy_band(const struct image_spec *spec, struct image_encoder *encoder,
+                     const struct band *band, struct piece *piece);
+
+#endif

@@ -1,0 +1,47 @@
+/* The kernels, slowest first, and the choice among them. */
+#ifndef KERNEL_KERNEL_H
+#define KERNEL_KERNEL_H
+
+#include "samples.h"
+
+/* One thread's working memory: lists of orbits that are still being followed. */
+struct kernel_scratch {
+    struct orbit_list {
+        double *x, *y, *c_re, *c_im;
+        double *sample; /* the index of the sample that it belongs to */
+    } live, escaped;
+    double *next_x, *next_y;   /* where live orbits are after a round of steps */
+    double *saved_x, *saved_y; /* an earlier point of each, to notice a repeat */
+    double *count;             /* of the escaped list */
+    double *leaving;           /* indices into the live list */
+    void *memory;
+};
+
+/* Fills in the counts and the final z of the samples. Returns the iterations really executed. */
+typedef uint64_t kernel_function(const struct escape_rule *rule, struct samples *samples,
+                                 struct kernel_scratch *scratch);
+
+struct kernel {
+    const char *name, *summary;
+    bool is_vector;
+    kernel_function *iterate;
+    /* Runs the bare recurrence, with no test and no memory traffic, for `steps` steps on as many
+     * orbits as keep the processor busy. Returns the iterations done. Not in `naive`. */
+    uint64_t (*spin)(uint64_t steps);
+};
+
+extern const struct kernel kernel_naive, kernel_scalar;
+extern const struct kernel kernel_avx2, kernel_avx512, kernel_neon, kernel_sve;
+
+/* The kernels that this machine can run, slowest first; NULL past the last. */
+const struct kernel *kernel_at(size_t index);
+const struct kernel *kernel_fastest(void);
+
+bool kernel_scratch_allocate(struct kernel_scratch *scratch, size_t capacity);
+void kernel_scratch_free(struct kernel_scratch *scratch);
+
+/* Points count as inside the main cardioid or the period-2 bulb only by this margin, which dwarfs
+ * the rounding of both the test and the orbit. */
+#define INTERIOR_MARGIN 0x1p-36
+
+#endif

@@ -1,0 +1,10 @@
+/* The scalar escape-time kernel, which defines the right answer for every other kernel. */
+#ifndef MANDELBROT_H
+#define MANDELBROT_H
+
+#include "samples.h"
+
+/* Follows z -> z^2 + c from 0 for every sample, with no shortcut. Returns the iterations done. */
+uint64_t mandelbrot_iterate(const struct escape_rule *rule, struct samples *samples);
+
+#endif

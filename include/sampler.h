@@ -1,0 +1,40 @@
+/* Finds the counts of points in a view, with the arithmetic that its depth calls for. */
+#ifndef SAMPLER_H
+#define SAMPLER_H
+
+#include "scene.h"
+#include "system/clock.h"
+#include "system/error.h"
+
+/* Shared by all threads, and constant while they run. */
+struct sampler {
+    struct plane_map map;
+    struct escape_rule rule;
+    const struct kernel *kernel;
+};
+
+/* The most samples that a kernel gets at once. More would fall out of the level-2 cache; fewer
+ * would leave lanes empty for longer while the last slow orbits finish. */
+enum { BATCH_SIZE = 8192 };
+
+/* One for each thread. */
+struct sampler_worker {
+    struct samples samples; /* room for BATCH_SIZE */
+    struct kernel_scratch scratch;
+};
+
+/* A limit must be set before the first run. */
+bool sampler_open(struct sampler *sampler, const struct scene *scene, const struct method *method,
+                  struct error *error);
+bool sampler_set_limit(struct sampler *sampler, int64_t limit, const struct progress *progress,
+                       struct error *error);
+void sampler_close(struct sampler *sampler);
+
+/* Returns false if memory runs out. Close the worker either way. */
+bool sampler_worker_open(struct sampler_worker *worker, const struct sampler *sampler);
+void sampler_worker_close(struct sampler_worker *worker);
+
+/* Finds the counts of the worker's samples. Returns the iterations really executed. */
+uint64_t sampler_run(const struct sampler *sampler, struct sampler_worker *worker);
+
+#endif

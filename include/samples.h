@@ -1,0 +1,40 @@
+/* What flows from the view through a kernel to the colormap. */
+#ifndef SAMPLES_H
+#define SAMPLES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The count of a point that does not escape. */
+#define NEVER_ESCAPES (-1.0)
+
+/* Every array has room for this many more entries than it holds, for a last group of vectors. */
+enum { SAMPLE_PADDING = 256 };
+
+/* Points of the plane and what became of their orbits, one array a field so that vectors can load
+ * them. Counts are doubles for the same reason, and exact: the limit is below 2^53. */
+struct samples {
+    size_t length;
+    double *c_re, *c_im; /* in: the point; in a deep view, its offset from the centre */
+    double *count;       /* out: the least n with |z(n)| > bailout, or NEVER_ESCAPES */
+    double *z_re, *z_im; /* out: z(count), for points that escape */
+    void *memory;
+};
+
+/* How far to follow an orbit. */
+struct escape_rule {
+    int64_t limit;
+    double bailout;
+    bool shortcuts; /* may work be skipped where that changes no count? */
+};
+
+bool samples_allocate(struct samples *samples, size_t capacity);
+void samples_free(struct samples *samples);
+
+/* The sum of a hash of each count and its position, so parts can be added up in any order. */
+uint64_t samples_checksum(const struct samples *samples, uint64_t first_position);
+
+bool samples_any_escape(const struct samples *samples);
+
+#endif

@@ -1,0 +1,41 @@
+/* From pixels to the plane. This is the only copy of the geometry. */
+#ifndef VIEW_H
+#define VIEW_H
+
+#include "number.h"
+#include "samples.h"
+
+enum { MAX_SIDE = 1000000 };
+
+struct view {
+    uint32_t width, height;
+    struct decimal centre_re, centre_im;
+    struct wide zoom; /* the height spans 4 / zoom */
+    double rotation;  /* degrees */
+    bool flip;        /* +imaginary points down */
+};
+
+/* A view made ready for use. In a deep view the points are offsets from the centre, in units of
+ * 2^exponent; otherwise they are the points themselves. */
+struct plane_map {
+    uint32_t width, height;
+    double origin_re, origin_im;
+    double step_re, step_im; /* one pixel to the right */
+    double up;               /* 1, or -1 if flipped */
+    int64_t exponent;
+};
+
+/* The distance between neighbouring pixels. */
+struct wide view_spacing(const struct view *view);
+
+/* Are the pixels too close together for plain doubles? */
+bool view_is_deep(const struct view *view);
+
+struct plane_map view_map(const struct view *view);
+
+/* Appends `count` points along a row. Positions are in pixels from the image's top left corner,
+ * so the centre of pixel (0, 0) is at (0.5, 0.5). */
+void view_append_row(const struct plane_map *map, double x, double y, double x_step, uint32_t count,
+                     struct samples *samples);
+
+#endif

@@ -1,0 +1,134 @@
+#include "cli/help.h"
+
+#include <string.h>
+
+#include "cli/setters.h"
+#include "cli/views.h"
+
+enum { HELP_COLUMN = 27, LINE_WIDTH = 80, TEXT_SIZE = 600 };
+
+static const char PURPOSE[] = "draw the Mandelbrot set, fast and exactly";
+
+static const struct {
+    const char *arguments, *purpose;
+} EXAMPLES[] = {
+    {"", "the whole set, as a 1080p PNG"},
+    {" --view seahorse -s 4k -o wall.png", "a wallpaper"},
+    {" -c -0.7453,0.1127 -z 3000 -p ember", "your own place and colours"},
+    {" -s 40000x30000 -o poster.png", "a poster, in little memory"},
+    {" -i 1000 -o counts.npy", "raw counts for NumPy"},
+    {" --benchmark", "what each speed-up is worth"},
+};
+
+static const char EXIT_STATUS[] = "0 on success, 1 for a failure at run time, 2 for wrong usage.";
+
+/* Such as "-z, --zoom Z". */
+static const char *synopsis_of(const struct option_row *row, char text[TEXT_SIZE])
+{
+    bool is_optional = row->flags & OPTION_OPTIONAL;
+    const char letter[] = {'-', row->letter, ',', ' ', '\0'};
+    const char *opening = is_optional ? "[=" : " ";
+    snprintf(text, TEXT_SIZE, "%s--%s%s%s%s", row->letter ? letter : "", row->name,
+             row->argument ? opening : "", row->argument ? row->argument : "",
+             is_optional ? "]" : "");
+    return text;
+}
+
+/* The help, the choices and the default. */
+static const char *description_of(const struct option_row *row, char text[TEXT_SIZE])
+{
+    char choices[TEXT_SIZE / 2] = "";
+    if (row->choices && !(row->flags & OPTION_OPEN))
+        join_names(row->choices, ", ", choices, sizeof choices);
+    snprintf(text, TEXT_SIZE, "%s%s%s%s%s%s", row->help, choices[0] ? ": " : "", choices,
+             row->initial ? " (default: " : "", row->initial ? row->initial : "",
+             row->initial ? ")" : "");
+    return text;
+}
+
+static void print_wrapped(const char *text, int column)
+{
+    while (*text) {
+        int length = (int)strcspn(text, " ");
+        if (column + 1 + length > LINE_WIDTH)
+            column = printf("\n%*s", HELP_COLUMN - 1, "") - 1;
+        column += printf(" %.*s", length, text);
+        text += length + (text[length] == ' ');
+    }
+    putchar('\n');
+}
+
+void print_help(void)
+{
+    printf("mandelbrot: %s\n\nExamples:\n", PURPOSE);
+    for (size_t i = 0; i < COUNT_OF(EXAMPLES); i++)
+        printf("  mandelbrot%-37s # %s\n", EXAMPLES[i].arguments, EXAMPLES[i].purpose);
+    printf("\nUsage: mandelbrot [OPTION]...\n");
+    for (size_t i = 0; option_at(i); i++) {
+        const struct option_row *row = option_at(i);
+        char text[TEXT_SIZE];
+        if (row->heading)
+            printf("\n%s:\n", row->heading);
+        int indent = row->letter ? 2 : 6;
+        int column =
+            printf("%*s%-*s", indent, "", HELP_COLUMN - 1 - indent, synopsis_of(row, text));
+        print_wrapped(description_of(row, text), column);
+    }
+    printf("\nExit status: %s\n", EXIT_STATUS);
+}
+
+static void print_roff_line(const char *before, const char *text, const char *after)
+{
+    fputs(before, stdout);
+    for (; *text; text++) {
+        if (*text == '-' || *text == '\'')
+            fputs(*text == '-' ? "\\-" : "\\(aq", stdout);
+        else
+            putchar(*text);
+    }
+    puts(after);
+}
+
+void print_man_page(void)
+{
+    printf(".TH MANDELBROT 1 \"\" \"mandelbrot %s\" \"User Commands\"\n", MANDELBROT_VERSION);
+    printf(".SH NAME\nmandelbrot \\- %s\n", PURPOSE);
+    puts(".SH SYNOPSIS\n.B mandelbrot\n[\\fIOPTION\\fR]...\n.SH EXAMPLES");
+    for (size_t i = 0; i < COUNT_OF(EXAMPLES); i++) {
+        print_roff_line(".TP\n\\fBmandelbrot", EXAMPLES[i].arguments, "\\fR");
+        print_roff_line("", EXAMPLES[i].purpose, "");
+    }
+    puts(".SH OPTIONS");
+    for (size_t i = 0; option_at(i); i++) {
+        char text[TEXT_SIZE];
+        if (option_at(i)->heading)
+            print_roff_line(".SS ", option_at(i)->heading, "");
+        print_roff_line(".TP\n\\fB", synopsis_of(option_at(i), text), "\\fR");
+        print_roff_line("", description_of(option_at(i), text), "");
+    }
+    printf(".SH \"EXIT STATUS\"\n%s\n", EXIT_STATUS);
+}
+
+void print_version(void)
+{
+    printf("mandelbrot %s\n", MANDELBROT_VERSION);
+    printf("threads: %s\n", threads_supported() ? "OpenMP" : "none in this build");
+    printf("PNG compression: %s\n", deflate_library());
+}
+
+static void print_entry(const char *name, const char *summary)
+{
+    printf("%-13s %s\n", name, summary);
+}
+
+void print_list(size_t topic)
+{
+    for (size_t i = 0; topic == LIST_KERNELS && kernel_at(i); i++)
+        print_entry(kernel_at(i)->name, kernel_at(i)->summary);
+    for (size_t i = 0; topic == LIST_PALETTES && palette_at(i); i++)
+        print_entry(palette_at(i)->name, palette_at(i)->summary);
+    for (size_t i = 0; topic == LIST_VIEWS && named_view_at(i); i++)
+        print_entry(named_view_at(i)->name, named_view_at(i)->summary);
+    if (topic == LIST_FRACTALS)
+        print_entry("mandelbrot", "z^2 + c, from z = 0");
+}

@@ -1,0 +1,116 @@
+#include "cli/options.h"
+
+#include <string.h>
+
+#include "cli/setters.h"
+
+/* The single_thread and parallel builds start from the bottom of the ladder. */
+#ifdef MANDELBROT_TEACHING
+#define DEFAULT_KERNEL "scalar"
+#define WITH_SHORTCUTS ""
+#define WITHOUT_SHORTCUTS " (the default in this build)"
+#else
+#define DEFAULT_KERNEL "auto"
+#define WITH_SHORTCUTS " (the default)"
+#define WITHOUT_SHORTCUTS ""
+#endif
+
+// clang-format off
+static const struct option_row OPTIONS[] = {
+    {.heading = "Where to look",
+     .name = "view", .argument = "NAME", .set = set_view, .choices = view_names, .flags = OPTION_FIRST,
+     .help = "a built-in view with its look; other options override it"},
+    {.name = "center", .alias = "centre", .letter = 'c', .argument = "RE,IM", .initial = "-0.75,0",
+     .set = set_center, .help = "decimals of any length; also as -0.75+0.1i"},
+    {.name = "zoom", .letter = 'z', .argument = "Z", .initial = "1.6", .set = set_zoom,
+     .help = "the image's height spans 4/Z"},
+    {.name = "rotate", .argument = "DEGREES", .initial = "0", .set = set_rotate,
+     .help = "turn the view anticlockwise, and so the picture clockwise"},
+    {.name = "flip", .set = set_flip,
+     .help = "make +imaginary point down"},
+    {.name = "iterations", .letter = 'i', .argument = "N", .initial = "auto", .set = set_iterations,
+     .help = "the limit, such as 5000 or 1e6; auto suits the view"},
+    {.name = "bailout", .argument = "R", .initial = "256", .set = set_bailout,
+     .help = "the escape radius, from 2 to 1e100"},
+
+    {.heading = "Colour",
+     .name = "palette", .letter = 'p', .argument = "NAME", .initial = "dusk", .set = set_palette,
+     .choices = palette_names, .help = "the colours"},
+    {.name = "coloring", .alias = "colouring", .argument = "MODE", .initial = "smooth",
+     .set = set_coloring, .choices = coloring_names, .help = "how counts become colours"},
+    {.name = "color-period", .alias = "colour-period", .argument = "N", .initial = "auto",
+     .set = set_color_period,
+     .help = "iterations in one cycle of the palette; auto fits ever longer cycles to the view"},
+    {.name = "color-offset", .alias = "colour-offset", .argument = "X", .initial = "0",
+     .set = set_color_offset, .help = "shift the palette by X cycles, such as 0.25"},
+    {.name = "inside", .argument = "COLOR", .initial = "black", .set = set_inside,
+     .help = "for pixels that never escape, such as white or '#102030'"},
+
+    {.heading = "Output",
+     .name = "output", .letter = 'o', .argument = "PATH", .set = set_output, .flags = OPTION_PATH,
+     .help = "the file, or - for standard output (default: images/mandelbrot.png if images/ "
+             "exists, else mandelbrot.png)"},
+    {.name = "size", .letter = 's', .argument = "WxH", .initial = "1920x1080", .set = set_size,
+     .choices = size_names, .flags = OPTION_OPEN, .help = "in pixels; also 720p, 1080p, 4k or 8k"},
+    {.name = "width", .letter = 'W', .argument = "N", .set = set_width, .help = "in pixels"},
+    {.name = "height", .letter = 'H', .argument = "N", .set = set_height, .help = "in pixels"},
+    {.name = "format", .argument = "NAME", .set = set_format, .choices = format_names,
+     .help = "if not the one that the extension names; none writes nothing"},
+    {.name = "data", .argument = "KIND", .set = set_data, .choices = data_names,
+     .help = "what a .npy file holds, the first by default"},
+    {.name = "compression", .argument = "MODE", .initial = "fast", .set = set_compression,
+     .choices = compression_names, .help = "of a PNG"},
+
+    {.heading = "Speed and measurement",
+     .name = "threads", .letter = 'j', .argument = "N", .set = set_threads,
+     .help = "1 to 1024 (default: OMP_NUM_THREADS, else every core)"},
+    {.name = "kernel", .letter = 'k', .argument = "NAME", .initial = DEFAULT_KERNEL,
+     .set = set_kernel, .choices = kernel_names, .help = "the inner loop; auto is the fastest"},
+    {.name = "shortcuts", .set = set_shortcuts,
+     .help = "skip work where that changes no count" WITH_SHORTCUTS},
+    {.name = "no-shortcuts", .set = set_no_shortcuts,
+     .help = "execute every iteration of every pixel" WITHOUT_SHORTCUTS},
+    {.name = "schedule", .argument = "MODE", .initial = "dynamic", .set = set_schedule,
+     .choices = schedule_names,
+     .help = "bands on demand, or one part of the image for each thread, which may cost memory"},
+    {.name = "stats", .argument = "FORM", .set = set_stats, .choices = report_names,
+     .flags = OPTION_OPTIONAL, .help = "print times, rates, memory and a checksum of the counts"},
+    {.name = "benchmark", .argument = "FORM", .set = set_benchmark, .choices = report_names,
+     .flags = OPTION_OPTIONAL, .help = "time every kernel, the shortcuts and the threads"},
+
+    {.heading = "Information",
+     .name = "list", .argument = "WHAT", .set = set_list, .choices = list_names,
+     .help = "show what can be used here"},
+    {.name = "generate", .argument = "WHAT", .set = set_generate, .choices = generate_names,
+     .help = "print the man page or a shell's completions"},
+    {.name = "quiet", .letter = 'q', .set = set_quiet,
+     .help = "no progress, summary or warnings"},
+    {.name = "help", .letter = 'h', .set = set_help, .help = "show this help"},
+    {.name = "version", .letter = 'V', .set = set_version,
+     .help = "show the version and the optional libraries in use"},
+};
+// clang-format on
+
+const struct option_row *option_at(size_t index)
+{
+    return index < COUNT_OF(OPTIONS) ? &OPTIONS[index] : NULL;
+}
+
+const struct option_row *option_named(const char *name)
+{
+    for (const struct option_row *row = OPTIONS; row < OPTIONS + COUNT_OF(OPTIONS); row++) {
+        if (strcmp(name, row->name) == 0 || (row->alias && strcmp(name, row->alias) == 0))
+            return row;
+    }
+    return NULL;
+}
+
+bool option_apply(const struct option_row *option, const char *text, struct settings *settings,
+                  struct error *error)
+{
+    struct value value = {.option = option->name, .text = text, .error = error};
+    bool is_choice = text && option->choices && !(option->flags & OPTION_OPEN);
+    if (is_choice && !value_choice(&value, option->choices, &value.choice))
+        return false;
+    return option->set(settings, &value);
+}

@@ -1,0 +1,138 @@
+#include "cli/stats.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "cli/progress_bar.h"
+#include "cli/setters.h"
+#include "system/memory.h"
+
+static const char *const STAGE_NAMES[STAGE_COUNT] = {"prepare", "iterate", "color", "encode",
+                                                     "write"};
+
+double stats_iterations_per_second(const struct job_stats *stats)
+{
+    return (double)stats->pipeline.tally.iterations / fmax(stats->seconds[STAGE_ITERATE], 1e-9);
+}
+
+double stats_flops_per_byte(const struct job_stats *stats)
+{
+    const struct tally *tally = &stats->pipeline.tally;
+    return FLOPS_PER_ITERATION * (double)tally->iterations /
+           (BYTES_PER_SAMPLE * (double)tally->samples);
+}
+
+static double idle_seconds(const struct job_stats *stats)
+{
+    double idle = stats->total_seconds;
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        idle -= stats->seconds[stage];
+    return fmax(idle, 0);
+}
+
+static uint64_t pixels_of(const struct job *job)
+{
+    return (uint64_t)job->scene.view.width * job->scene.view.height;
+}
+
+static void print_json(FILE *stream, const struct job *job, const struct job_stats *stats)
+{
+    const struct pipeline_stats *pipeline = &stats->pipeline;
+    const double rate = stats_iterations_per_second(stats);
+    fprintf(stream,
+            "{\"kernel\": \"%s\", \"shortcuts\": %s, \"threads\": %d, \"schedule\": \"%s\", ",
+            job->method.kernel->name, job->method.shortcuts ? "true" : "false", pipeline->threads,
+            schedule_names(job->method.schedule));
+    fprintf(stream, "\"pixels\": %" PRIu64 ", \"iteration_limit\": %" PRId64 ", ", pixels_of(job),
+            stats->limit);
+    fprintf(stream, "\"iterations\": %" PRIu64 ", \"seconds\": {", pipeline->tally.iterations);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        fprintf(stream, "\"%s\": %.6f, ", STAGE_NAMES[stage], stats->seconds[stage]);
+    fprintf(stream, "\"idle\": %.6f, \"total\": %.6f}, \"thread_busy_seconds\": [",
+            idle_seconds(stats), stats->total_seconds);
+    for (int thread = 0; thread < pipeline->threads; thread++)
+        fprintf(stream, "%s%.6f", thread ? ", " : "", pipeline->busy_seconds[thread]);
+    fprintf(stream, "], \"bands\": %" PRIu32 ", \"longest_band_seconds\": %.6f, ", pipeline->bands,
+            pipeline->longest_band_seconds);
+    fprintf(stream, "\"iterations_per_second\": %.0f, \"gflops\": %.4g, ", rate,
+            rate * FLOPS_PER_ITERATION / 1e9);
+    fprintf(
+        stream,
+        "\"arithmetic_intensity\": %.4g, \"flops_per_iteration\": %d, \"bytes_per_sample\": %d, ",
+        stats_flops_per_byte(stats), FLOPS_PER_ITERATION, BYTES_PER_SAMPLE);
+    fprintf(stream, "\"peak_memory_bytes\": %zu, \"file_bytes\": %" PRIu64 ", ", peak_memory(),
+            stats->file_size);
+    fprintf(stream, "\"checksum\": \"%016" PRIx64 "\"}\n", pipeline->tally.checksum);
+}
+
+static void print_stage(FILE *stream, const char *name, double seconds, double total)
+{
+    fprintf(stream, "  %-12s%9.4f s %5.1f%%\n", name, seconds, 100 * seconds / total);
+}
+
+static void print_text(FILE *stream, const struct job *job, const struct job_stats *stats)
+{
+    const struct pipeline_stats *pipeline = &stats->pipeline;
+    const double rate = stats_iterations_per_second(stats), total = stats->total_seconds;
+    fprintf(stream, "kernel        %s, shortcuts %s\n", job->method.kernel->name,
+            job->method.shortcuts ? "on" : "off");
+    fprintf(stream, "threads       %d, %s schedule, %" PRIu32 " bands\n", pipeline->threads,
+            schedule_names(job->method.schedule), pipeline->bands);
+    fprintf(stream, "pixels        %" PRIu64 "\n", pixels_of(job));
+    fprintf(stream, "iterations    %" PRIu64 " executed, limit %" PRId64 "\n",
+            pipeline->tally.iterations, stats->limit);
+    fprintf(stream, "time          %9.4f s\n", total);
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        print_stage(stream, STAGE_NAMES[stage], stats->seconds[stage], total);
+    print_stage(stream, "idle", idle_seconds(stats), total);
+    fprintf(stream, "busy\n");
+    for (int thread = 0; thread < pipeline->threads; thread++) {
+        char name[24];
+        snprintf(name, sizeof name, "thread %d", thread);
+        print_stage(stream, name, pipeline->busy_seconds[thread], total);
+    }
+    fprintf(stream, "rate          %.3f G iterations/s, %.2f GFLOP/s while iterating\n", rate / 1e9,
+            rate * FLOPS_PER_ITERATION / 1e9);
+    fprintf(
+        stream,
+        "intensity     %.1f flop/byte (%d flops an iteration; %d bytes a sample: c, z, count)\n",
+        stats_flops_per_byte(stats), FLOPS_PER_ITERATION, BYTES_PER_SAMPLE);
+    fprintf(stream, "peak memory   %.1f MB\n", (double)peak_memory() / 1e6);
+    fprintf(stream, "checksum      %016" PRIx64 "\n", pipeline->tally.checksum);
+}
+
+void print_stats(FILE *stream, enum report form, const struct job *job,
+                 const struct job_stats *stats)
+{
+    if (form == REPORT_JSON)
+        print_json(stream, job, stats);
+    else if (form == REPORT_TEXT)
+        print_text(stream, job, stats);
+}
+
+static void print_warnings(const struct job *job, const struct job_stats *stats)
+{
+    const struct look *look = &job->scene.look;
+    if (!stats->pipeline.tally.any_escape)
+        fprintf(stderr,
+                "mandelbrot: warning: no pixel escapes in %" PRId64 " iterations; the view is "
+                "inside the set, or needs more --iterations\n",
+                stats->limit);
+    if (look->coloring == COLORING_HISTOGRAM && look->period != 0)
+        fputs("mandelbrot: warning: --color-period has no effect on histogram colouring\n", stderr);
+    if (job->method.threads > 1 && !threads_supported())
+        fputs("mandelbrot: warning: this build has no OpenMP, so it ran on one thread\n", stderr);
+}
+
+void print_summary(const struct job *job, const struct job_stats *stats)
+{
+    char name[1024], duration[DURATION_SIZE];
+    snprintf(name, sizeof name, "%s", output_is_stdout(job->path) ? "standard output" : job->path);
+    make_printable(name);
+    print_warnings(job, stats);
+    fprintf(stderr, "%s: %" PRIu32 "x%" PRIu32 ", %" PRId64 " iterations, %s (%s, %d thread%s)\n",
+            job->format == &format_none ? "no file" : name, job->scene.view.width,
+            job->scene.view.height, stats->limit, format_duration(stats->total_seconds, duration),
+            job->method.kernel->name, stats->pipeline.threads,
+            stats->pipeline.threads == 1 ? "" : "s");
+}

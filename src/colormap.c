@@ -1,0 +1,192 @@
+#include "colormap.h"
+
+#include <stdlib.h>
+
+#include "logarithm.h"
+
+/* Chosen by eye over views from the whole set to the deepest. */
+static const float CYCLES_PER_OCTAVE = 0.17F;
+static const double SPREAD_OF_MEDIAN = 0.6;
+
+/* Samples coloured at a time, so that each pass finds the one before it in the cache. */
+enum { CHUNK = 512 };
+
+struct smoothing smoothing_for(double bailout)
+{
+    int exponent = ilogb(bailout);
+    return (struct smoothing){ldexp(1, -exponent), -2.0 * exponent, 0.5 / precise_log2(bailout)};
+}
+
+ALWAYS_INLINE double scaled_norm(const struct smoothing *smoothing, double re, double im)
+{
+    re *= smoothing->scale;
+    im *= smoothing->scale;
+    return re * re + im * im;
+}
+
+double smooth_count(const struct smoothing *smoothing, const struct samples *samples, size_t i)
+{
+    if (samples->count[i] == NEVER_ESCAPES)
+        return NAN;
+    double norm = scaled_norm(smoothing, samples->z_re[i], samples->z_im[i]);
+    double log_ratio = (precise_log2(norm) - smoothing->log_scale) * smoothing->per_log;
+    return samples->count[i] + 1 - precise_log2(log_ratio);
+}
+
+bool look_needs_survey(const struct look *look)
+{
+    return look->period == 0 || look->coloring == COLORING_HISTOGRAM;
+}
+
+ALWAYS_INLINE float octave_of(double count, double base, double per_spread)
+{
+    float ratio = (float)((count - base) * per_spread);
+    return quick_log2f(ratio > 0x1p-4F ? ratio : 0x1p-4F);
+}
+
+static void fit_octaves(struct colormap *map, const double *counts, size_t length)
+{
+    double lowest = length ? counts[0] : 0, median = length ? counts[length / 2] : 0;
+    double spread = fmax(SPREAD_OF_MEDIAN * (median - lowest), 0.5);
+    map->base = lowest - spread;
+    map->per_spread = 1 / spread;
+}
+
+static void fit_histogram(struct colormap *map, const struct palette *palette, const double *counts,
+                          size_t length)
+{
+    /* Once along a ramp; most of the way round a ring, so that the ends differ. */
+    const float span = palette->is_ring ? 0.875F : 0.5F;
+    float top = length ? octave_of(counts[length - 1], map->base, map->per_spread) : 0;
+    map->bins_per_octave = HISTOGRAM_BINS / fmaxf(top, 1);
+    size_t below = 0;
+    for (int bin = 0; bin < HISTOGRAM_BINS + 2; bin++) {
+        while (below < length &&
+               octave_of(counts[below], map->base, map->per_spread) * map->bins_per_octave <
+                   (float)bin)
+            below++;
+        map->share_below[bin] = span * (float)below / (float)(length + 1);
+    }
+}
+
+static void set_entry(uint8_t entry[4], struct color color)
+{
+    entry[0] = (uint8_t)(color.r * 255 + 0.5);
+    entry[1] = (uint8_t)(color.g * 255 + 0.5);
+    entry[2] = (uint8_t)(color.b * 255 + 0.5);
+}
+
+bool colormap_init(struct colormap *map, const struct look *look, double bailout,
+                   const double *counts, size_t length)
+{
+    *map = (struct colormap){.smoothing = smoothing_for(bailout),
+                             .coloring = look->coloring,
+                             .period = look->coloring == COLORING_HISTOGRAM ? 0 : look->period,
+                             .offset = (float)(look->offset - floor(look->offset))};
+    fit_octaves(map, counts, length);
+    if (look->coloring == COLORING_HISTOGRAM)
+        fit_histogram(map, &look->palette, counts, length);
+
+    struct color *colors = malloc(COLOR_TABLE_SIZE * sizeof *colors);
+    bool filled = colors && palette_fill(&look->palette, colors, COLOR_TABLE_SIZE);
+    for (size_t i = 0; filled && i < COLOR_TABLE_SIZE; i++)
+        set_entry(map->table[i], colors[i]);
+    set_entry(map->table[COLOR_TABLE_SIZE], color_from_hex(look->inside));
+    free(colors);
+    return filled;
+}
+
+/* Only the fraction is found in single precision, so a count of 1e15 is no reason for bands. */
+VECTORISED static void smooth_counts(struct smoothing smoothing, const double *count,
+                                     const double *z_re, const double *z_im, size_t length,
+                                     double *smooth)
+{
+    KEEP_FRAME();
+    const float log_scale = (float)smoothing.log_scale, per_log = (float)smoothing.per_log;
+#pragma omp simd
+    for (size_t i = 0; i < length; i++) {
+        float log_norm = quick_log2(scaled_norm(&smoothing, z_re[i], z_im[i])) - log_scale;
+        smooth[i] = count[i] + (double)(1 - quick_log2f(log_norm * per_log));
+    }
+}
+
+VECTORISED static void find_octaves(double base, double per_spread, float factor,
+                                    const double *counts, size_t length, float *positions)
+{
+    KEEP_FRAME();
+#pragma omp simd
+    for (size_t i = 0; i < length; i++)
+        positions[i] = octave_of(counts[i], base, per_spread) * factor;
+}
+
+VECTORISED static void find_phases(double period, const double *counts, size_t length,
+                                   float *positions)
+{
+    KEEP_FRAME();
+#pragma omp simd
+    for (size_t i = 0; i < length; i++) {
+        double cycles = counts[i] / period;
+        positions[i] = (float)(cycles - floor(cycles));
+    }
+}
+
+/* Turns positions among the histogram's bins into positions on the palette. */
+VECTORISED static void equalise(const float *share_below, size_t length, float *positions)
+{
+    KEEP_FRAME();
+#pragma omp simd
+    for (size_t i = 0; i < length; i++) {
+        float position = positions[i] > 0 ? positions[i] : 0;
+        position = position < HISTOGRAM_BINS ? position : HISTOGRAM_BINS;
+        int32_t bin = (int32_t)position;
+        float low = share_below[bin], high = share_below[bin + 1];
+        positions[i] = low + (position - (float)bin) * (high - low);
+    }
+}
+
+VECTORISED static void find_entries(float offset, const double *count, const float *positions,
+                                    size_t length, int32_t *entries)
+{
+    KEEP_FRAME();
+#pragma omp simd
+    for (size_t i = 0; i < length; i++) {
+        /* One more cycle changes no colour, and keeps the position positive. */
+        int32_t entry = (int32_t)((positions[i] + offset + 1) * COLOR_TABLE_SIZE);
+        entries[i] = (float)count[i] < 0 ? COLOR_TABLE_SIZE : entry & (COLOR_TABLE_SIZE - 1);
+    }
+}
+
+/* Where on the palette, in cycles, the samples from `first` on lie. */
+static void find_positions(const struct colormap *map, const struct samples *samples, size_t first,
+                           size_t length, float *positions)
+{
+    double smooth[CHUNK];
+    const double *counts = samples->count + first;
+    if (map->coloring != COLORING_BANDS) {
+        smooth_counts(map->smoothing, counts, samples->z_re + first, samples->z_im + first, length,
+                      smooth);
+        counts = smooth;
+    }
+    if (map->coloring == COLORING_HISTOGRAM) {
+        find_octaves(map->base, map->per_spread, map->bins_per_octave, counts, length, positions);
+        equalise(map->share_below, length, positions);
+    } else if (map->period == 0) {
+        find_octaves(map->base, map->per_spread, CYCLES_PER_OCTAVE, counts, length, positions);
+    } else {
+        find_phases(map->period, counts, length, positions);
+    }
+}
+
+void colormap_apply(const struct colormap *map, const struct samples *samples, uint8_t *rgb)
+{
+    float positions[CHUNK];
+    int32_t entries[CHUNK];
+    for (size_t first = 0; first < samples->length; first += CHUNK) {
+        size_t length = samples->length - first < CHUNK ? samples->length - first : CHUNK;
+        find_positions(map, samples, first, length, positions);
+        find_entries(map->offset, samples->count + first, positions, length, entries);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < length; i++, rgb += 3)
+            memcpy(rgb, map->table[entries[i]], 4);
+    }
+}

@@ -1,0 +1,180 @@
+#include "image/output.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "system/cleanup.h"
+
+enum { BUFFER_SIZE = 1 << 17, MOST_LINKS = 40 };
+
+static bool fail_to_write(const struct output *output, struct error *error)
+{
+    return FAIL(error, "cannot write %.400s: %s", output->name, strerror(errno));
+}
+
+bool output_is_stdout(const char *path)
+{
+    struct stat link, named, standard;
+    if (strcmp(path, "-") == 0)
+        return true;
+    return lstat(path, &link) == 0 && S_ISLNK(link.st_mode) && stat(path, &named) == 0 &&
+           fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
+           named.st_ino == standard.st_ino;
+}
+
+/* `name` in the folder of `path`, unless it is absolute. */
+static char *path_beside(const char *path, const char *name)
+{
+    const char *slash = strrchr(path, '/');
+    int folder_length = slash && name[0] != '/' ? (int)(slash + 1 - path) : 0;
+    char *joined;
+    return asprintf(&joined, "%.*s%s", folder_length, path, name) < 0 ? NULL : joined;
+}
+
+/* Unlike realpath(), this also follows a link to a file that does not exist yet. */
+static char *follow_links(const char *path)
+{
+    char *current = strdup(path);
+    for (int links = 0; current && links < MOST_LINKS; links++) {
+        char target[PATH_MAX] = "";
+        if (readlink(current, target, sizeof target - 1) < 0)
+            break;
+        char *next = path_beside(current, target);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
+static FILE *open_temporary(struct output *output, mode_t mode)
+{
+    char *name = path_beside(output->target, ".mandelbrot-XXXXXX");
+    if (!name)
+        return NULL;
+    cleanup_hold_signals();
+    int descriptor = mkostemp(name, O_CLOEXEC);
+    if (descriptor >= 0)
+        cleanup_set_file(output->temporary = name);
+    cleanup_release_signals();
+    if (descriptor < 0) {
+        free(name);
+        return NULL;
+    }
+    fchmod(descriptor, mode); /* some file systems have no modes, which is no reason to fail */
+    return fdopen(descriptor, "w+b");
+}
+
+static mode_t new_file_mode(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static FILE *open_stream(struct output *output, const char *path)
+{
+    if (output_is_stdout(path)) {
+        int descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+        return descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    }
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
+        return fopen(path, "wbe");
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
+        return NULL;
+    output->target = follow_links(path);
+    if (!output->target)
+        return NULL;
+    bool is_linked = exists && (status.st_nlink > 1 || strcmp(output->target, path) != 0);
+    output->kind = is_linked ? OUTPUT_COPIED : OUTPUT_RENAMED;
+    return open_temporary(output, exists ? status.st_mode & 0777 : new_file_mode());
+}
+
+bool output_open(struct output *output, const char *path, struct error *error)
+{
+    *output = (struct output){.name = strcmp(path, "-") == 0 ? "standard output" : path};
+    output->buffer = malloc(BUFFER_SIZE);
+    output->stream = output->buffer ? open_stream(output, path) : NULL;
+    if (!output->stream) {
+        fail_to_write(output, error);
+        output_discard(output);
+        return false;
+    }
+    if (isatty(fileno(output->stream))) {
+        output_discard(output);
+        return REFUSE(error, "--output '%.400s' is a terminal; name a file, or use a pipe", path);
+    }
+    setvbuf(output->stream, output->buffer, _IOFBF, BUFFER_SIZE);
+    return true;
+}
+
+bool output_write(struct output *output, const void *bytes, size_t length, struct error *error)
+{
+    output->length += length;
+    if (fwrite(bytes, 1, length, output->stream) != length ||
+        (output->kind == OUTPUT_STREAMED && fflush(output->stream) != 0))
+        return fail_to_write(output, error);
+    return true;
+}
+
+/* Claims the room first, so that a full disk is found while the old contents are still whole. */
+static bool reserve(int descriptor, off_t length)
+{
+    off_t old_length = lseek(descriptor, 0, SEEK_END);
+    int failure = posix_fallocate(descriptor, 0, length);
+    if (failure && ftruncate(descriptor, old_length) == 0)
+        errno = failure;
+    return !failure;
+}
+
+static bool copy_into_target(const struct output *output)
+{
+    int target = open(output->target, O_WRONLY | O_CLOEXEC);
+    if (target < 0)
+        return false;
+    off_t length = (off_t)output->length;
+    bool copied = reserve(target, length);
+    for (off_t at = 0; copied && at < length; at += BUFFER_SIZE) {
+        ssize_t got = pread(fileno(output->stream), output->buffer, BUFFER_SIZE, at);
+        copied = got > 0 && pwrite(target, output->buffer, (size_t)got, at) == got;
+    }
+    copied = copied && ftruncate(target, length) == 0;
+    return close(target) == 0 && copied;
+}
+
+bool output_commit(struct output *output, struct error *error)
+{
+    bool done = fflush(output->stream) == 0;
+    cleanup_hold_signals();
+    if (done && output->kind == OUTPUT_COPIED)
+        done = copy_into_target(output);
+    done = fclose(output->stream) == 0 && done;
+    output->stream = NULL;
+    if (done && output->kind == OUTPUT_RENAMED)
+        done = rename(output->temporary, output->target) == 0;
+    if (!done)
+        fail_to_write(output, error);
+    output_discard(output);
+    cleanup_release_signals();
+    return done;
+}
+
+void output_discard(struct output *output)
+{
+    if (output->stream)
+        fclose(output->stream);
+    if (output->temporary) {
+        unlink(output->temporary);
+        cleanup_set_file(NULL);
+    }
+    free(output->temporary);
+    free(output->target);
+    free(output->buffer);
+    *output = (struct output){.name = output->name, .length = output->length};
+}

@@ -1,0 +1,17 @@
+#include <inttypes.h>
+
+#include "image/image.h"
+
+static bool ppm_begin(struct image_writer *writer, struct error *error)
+{
+    char header[64];
+    int length = snprintf(header, sizeof header, "P6\n%" PRIu32 " %" PRIu32 "\n255\n",
+                          writer->spec.width, writer->spec.height);
+    return output_write(writer->output, header, (size_t)length, error);
+}
+
+const struct image_format format_ppm = {
+    .name = "ppm",
+    .begin = ppm_begin,
+    .encode = image_copy_band,
+};

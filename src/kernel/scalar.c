@@ -1,0 +1,21 @@
+/* The scalar kernel is src/mandelbrot.c. Its shortcuts are those of the vector algorithm, which
+ * this file runs on one orbit at a time. */
+#include "kernel/ops_scalar.h"
+
+#include "kernel/escape_template.h"
+#include "mandelbrot.h"
+
+static uint64_t run_scalar_kernel(const struct escape_rule *rule, struct samples *samples,
+                                  struct kernel_scratch *scratch)
+{
+    if (rule->shortcuts)
+        return iterate_scalar(rule, samples, scratch);
+    return mandelbrot_iterate(rule, samples);
+}
+
+const struct kernel kernel_scalar = {
+    .name = "scalar",
+    .summary = "plain C, one pixel at a time; the reference for all others",
+    .iterate = run_scalar_kernel,
+    .spin = spin_scalar,
+};

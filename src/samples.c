@@ -1,0 +1,44 @@
+#include "samples.h"
+
+#include <stdlib.h>
+
+#include "system/compiler.h"
+#include "system/memory.h"
+
+bool samples_allocate(struct samples *samples, size_t capacity)
+{
+    double **const arrays[] = {&samples->c_re, &samples->c_im, &samples->count, &samples->z_re,
+                               &samples->z_im};
+    samples->length = 0;
+    samples->memory = allocate_arrays(arrays, COUNT_OF(arrays), capacity + SAMPLE_PADDING);
+    return samples->memory != NULL;
+}
+
+void samples_free(struct samples *samples)
+{
+    free(samples->memory);
+    samples->memory = NULL;
+}
+
+uint64_t samples_checksum(const struct samples *samples, uint64_t first_position)
+{
+    KEEP_FRAME();
+    /* Odd multipliers: the fractional bits of the golden ratio and of the square root of 3. */
+    const uint64_t spread = 0x9e3779b97f4a7c15, mix = 0xbb67ae8584caa73b;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < samples->length; i++) {
+        uint64_t hash =
+            ((first_position + i) * spread + (uint64_t)(int64_t)samples->count[i]) * mix;
+        sum += (hash ^ hash >> 32) * mix;
+    }
+    return sum;
+}
+
+bool samples_any_escape(const struct samples *samples)
+{
+    for (size_t i = 0; i < samples->length; i++) {
+        if (samples->count[i] != NEVER_ESCAPES)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,23 @@
+#include "system/clock.h"
+
+#include <time.h>
+
+double clock_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double clock_lap(double *mark)
+{
+    double start = *mark;
+    *mark = clock_now();
+    return *mark - start;
+}
+
+void progress_report(const struct progress *progress, const char *task, double share_done)
+{
+    if (progress->report)
+        progress->report(progress->context, task, share_done);
+}

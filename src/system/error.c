@@ -1,0 +1,23 @@
+#include "system/error.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+void make_printable(char *text)
+{
+    for (; *text; text++) {
+        if (iscntrl((unsigned char)*text))
+            *text = '?';
+    }
+}
+
+void error_set(struct error *error, enum error_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    make_printable(error->message);
+    error->kind = kind;
+}

@@ -1,0 +1,27 @@
+#include "system/memory.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+
+enum { CACHE_LINE = 64, LINE_DOUBLES = CACHE_LINE / sizeof(double), PAGE_DOUBLES = 512 };
+
+void *allocate_arrays(double **const arrays[], size_t count, size_t length)
+{
+    /* Arrays a whole number of pages apart would compete for the same sets of the cache. */
+    size_t stride = (length / PAGE_DOUBLES + 1) * PAGE_DOUBLES + 5 * (size_t)LINE_DOUBLES;
+    double *block = calloc(count * stride + LINE_DOUBLES, sizeof *block);
+    if (!block)
+        return NULL;
+    double *first = block + (-(uintptr_t)block % CACHE_LINE) / sizeof *block;
+    for (size_t i = 0; i < count; i++)
+        *arrays[i] = first + i * stride;
+    return block;
+}
+
+size_t peak_memory(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return (size_t)usage.ru_maxrss * 1024;
+}

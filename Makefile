@@ -28,7 +28,7 @@ parallel: ## builds/mandelbrot_parallel: the same with OpenMP
 	+@$(BUILD) VARIANT=$@
 
 test: ## run the tests
-	+@$(BUILD) VARIANT=single_thread DEBUG=1 PROFILE= SANITIZE= GPROF=
+	+@$(if $(PROFILE)$(SANITIZE)$(GPROF)$(TAG),:,$(BUILD) VARIANT=single_thread DEBUG=1)
 	+@$(BUILD) VARIANT=release check
 
 test-arm: ## cross-build, and run the tests under qemu with NEON and three widths of SVE

@@ -14,7 +14,8 @@ links = $(shell echo 'int main(void) { return 0; }' | $(CC) $(CPPFLAGS) -include
 	$(LDFLAGS) $(2) -o /dev/null 2>/dev/null && echo 1)
 wanted = $(if $(filter 0,$($(1))),,$(call links,$(2),$(3)))
 
-ifeq ($(call links,png.h,-lpng -lz),)
+HAS_PNG := $(call links,png.h,-lpng -lz)
+ifeq ($(HAS_PNG),)
 $(error $(CC) cannot build with libpng; `make deps` installs what is missing)
 endif
 HAS_OPENMP := $(if $(filter single_thread,$(VARIANT)),,$(call wanted,OPENMP,omp.h,-fopenmp))
@@ -74,12 +75,14 @@ endif
 OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
 show = $(if $(call on,V),,@echo '  $(1) $@';)
 
-.PHONY: program tests check
+.PHONY: program kernels tests check
 .DELETE_ON_ERROR:
 .SECONDARY:
 
 program: $(BINARY)
 	@:
+
+kernels: $(filter $(OUT)/src/kernel/%,$(OBJECTS))
 
 $(BINARY): $(OBJECTS)
 	$(call show,link)$(CC) $(FLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
@@ -94,6 +97,10 @@ TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/test_*.c))
 TEST_SUPPORT := $(patsubst %.c,$(OUT)/%.o,$(wildcard tests/support/*.c))
 
 $(OUT)/tests/%.o: FLAGS := $(filter-out $(WARNINGS),$(FLAGS)) -Wall -Itests
+
+ifeq ($(ARCH),x86_64)
+$(OUT)/tests/support/emulated_avx512.o: ISA_FLAGS := -mavx2 -mfma -Wno-psabi
+endif
 
 $(TESTS): %: %.o $(TEST_SUPPORT) $(filter-out %/main.o,$(OBJECTS))
 	$(call show,link)$(CC) $(FLAGS) $(LDFLAGS) $^ -lcmocka $(LIBS) -o $@

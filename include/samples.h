@@ -32,6 +32,9 @@ struct escape_rule {
 bool samples_allocate(struct samples *samples, size_t capacity);
 void samples_free(struct samples *samples);
 
+/* A part of the samples, sharing their memory. */
+struct samples samples_slice(const struct samples *samples, size_t first, size_t length);
+
 /* The sum of a hash of each count and its position, so parts can be added up in any order. */
 uint64_t samples_checksum(const struct samples *samples, uint64_t first_position);
 

@@ -20,6 +20,16 @@ void samples_free(struct samples *samples)
     samples->memory = NULL;
 }
 
+struct samples samples_slice(const struct samples *samples, size_t first, size_t length)
+{
+    return (struct samples){.length = length,
+                            .c_re = samples->c_re + first,
+                            .c_im = samples->c_im + first,
+                            .count = samples->count + first,
+                            .z_re = samples->z_re + first,
+                            .z_im = samples->z_im + first};
+}
+
 uint64_t samples_checksum(const struct samples *samples, uint64_t first_position)
 {
     KEEP_FRAME();

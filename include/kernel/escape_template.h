@@ -1,10 +1,13 @@
 /* The vector escape-time algorithm, written once. Include an ops_*.h first; this then defines
  * ISA(iterate) and ISA(spin) for that instruction set.
  *
- * Testing for escape costs as much as the step itself, and lanes that wait for a slow neighbour
- * cost more. So only the first few steps are tested. After that, each round takes every live orbit
- * many steps blindly and tests once: an orbit that has left stays out, if only as a NaN. Those that
- * left are replayed from the start of the round with the test on, and others take their places. */
+ * Testing for escape costs more than the step itself, so orbits take rounds of blind steps with one
+ * test at the end: an orbit that has left stays out, if only as a NaN. The step on which it left is
+ * then found by bisection, which is blind too.
+ *
+ * Neighbouring pixels mostly share their fate, so each group of them runs in place until the first
+ * one leaves. Its survivors go on in a list that is kept dense, so that no lane waits for another.
+ */
 #ifndef KERNEL_ESCAPE_TEMPLATE_H
 #define KERNEL_ESCAPE_TEMPLATE_H
 
@@ -13,21 +16,26 @@
 
 #include "kernel/kernel.h"
 #include "kernel/lanes.h"
+#include "mandelbrot.h"
 
-enum {
-    OPENING_STEPS = 16, /* most pixels of a wide view are gone by then */
-    /* Rounds are multiples of 12 steps, so an orbit of period 1, 2, 3, 4 or 6 repeats in one. */
-    ROUND_UNIT = 12,
-    LONGEST_ROUND = 32 * ROUND_UNIT,
-};
+#define GROUP GROUP_OF(EACH_CHAIN)
 
-/* One batch of samples on its way through the rounds. */
+/* A repeat shows only at the end of a round, so rounds stay shorter while one is looked for. */
+enum { SHORTEST_ROUND = 8, LONGEST_WATCHFUL_ROUND = 64, LONGEST_ROUND = 256 };
+
+/* One batch of samples on its way. */
 struct escape_run {
     const struct escape_rule *rule;
     struct samples *samples;
     struct kernel_scratch *scratch;
-    size_t live, leaving, escaped; /* the lengths of the lists */
-    int64_t n;                     /* the steps that each live orbit has taken */
+    double threshold; /* the bailout, squared */
+    /* Rounding can let an orbit that grazes a bailout of 2 fall back for a few steps. So blind
+     * tests use this slightly lower threshold, and the scalar kernel judges what lands between the
+     * two. */
+    double wary_threshold;
+    size_t live, leaving; /* the lengths of the lists */
+    int64_t last_parting; /* the round in which the previous group broke up */
+    int64_t elapsed;      /* the steps that the live list has taken */
     uint64_t iterations;
 };
 
@@ -39,47 +47,79 @@ ALWAYS_INLINE void step(vec *x, vec *y, vec c_re, vec c_im)
     *x = vec_fma(*x, *x, rest);
 }
 
-/* As step(), but a lane that is outside stays where it is, and the others count the step. */
-ALWAYS_INLINE mask checked_step(vec *x, vec *y, vec *count, vec c_re, vec c_im, vec threshold)
+#define LOAD_Z(k) vec x##k = vec_load(CHAIN(orbits.x, k)), y##k = vec_load(CHAIN(orbits.y, k));
+#define STEP_Z(k) \
+    step(&x##k, &y##k, vec_load(CHAIN(orbits.c_re, k)), vec_load(CHAIN(orbits.c_im, k)));
+
+/* The hot loop. Takes the group of `orbits` at `at` through blind steps, into x0, y0, x1, y1... */
+#define TAKE_BLIND_STEPS(steps)                         \
+    EACH_CHAIN(LOAD_Z)                                  \
+    for (int64_t taken = 0; taken < (steps); taken++) { \
+        EACH_CHAIN(STEP_Z)                              \
+        RELOAD_FROM_MEMORY();                           \
+    }
+
+ALWAYS_INLINE mask is_within(vec x, vec y, double threshold)
 {
-    mask inside = vec_at_most(vec_norm(*x, *y), threshold);
-    vec next_x = *x, next_y = *y;
-    step(&next_x, &next_y, c_re, c_im);
-    *x = vec_select(inside, next_x, *x);
-    *y = vec_select(inside, next_y, *y);
-    *count = vec_add_where(inside, *count, vec_splat(1));
-    return inside;
+    return vec_at_most(vec_norm(x, y), vec_splat(threshold));
 }
 
-/* Advances one group of orbits with the test on, for `steps` steps or until all are outside.
- * Stores how many each took, and returns how many the group took. */
-ALWAYS_INLINE int64_t run_checked(struct orbit_list orbits, double *counts, size_t at,
-                                  int64_t steps, double bailout)
+/* Stores z in some lanes, and returns those. */
+ALWAYS_INLINE mask store_where(mask where, struct orbit_list orbits, size_t at, vec x, vec y)
 {
-    const vec threshold = vec_splat(bailout * bailout);
-#define LOAD(k)                                                                   \
-    vec x##k = vec_load(CHAIN(orbits.x, k)), y##k = vec_load(CHAIN(orbits.y, k)); \
-    vec count##k = vec_splat(0);
-#define STEP(k)                                                                                   \
-    moved = mask_or(moved, checked_step(&x##k, &y##k, &count##k, vec_load(CHAIN(orbits.c_re, k)), \
-                                        vec_load(CHAIN(orbits.c_im, k)), threshold));
+    vec_store(orbits.x + at, vec_select(where, x, vec_load(orbits.x + at)));
+    vec_store(orbits.y + at, vec_select(where, y, vec_load(orbits.y + at)));
+    return where;
+}
+
+ALWAYS_INLINE void count_steps(double *count, mask where, int64_t steps)
+{
+    vec_store(count, vec_add_where(where, vec_load(count), vec_splat((double)steps)));
+}
+
+/* Moves each orbit of a group to its first point outside, or by all `steps`, a power of two, and
+ * adds what it took to its count. Returns whether all are still inside. */
+ALWAYS_INLINE bool bisect_group(struct orbit_list orbits, size_t at, int64_t steps,
+                                double threshold)
+{
+#define KEEP(k)                                                                                 \
+    count_steps(CHAIN(orbits.count, k),                                                         \
+                store_where(is_within(x##k, y##k, threshold), orbits, CHAIN(0, k), x##k, y##k), \
+                half);
+#define FINISH(k)                                          \
+    vec_store(CHAIN(orbits.x, k), x##k);                   \
+    vec_store(CHAIN(orbits.y, k), y##k);                   \
+    count_steps(CHAIN(orbits.count, k), mask_of_all(), 1); \
+    inside = mask_and(inside, is_within(x##k, y##k, threshold));
+
+    for (int64_t half = steps / 2; half > 0; half /= 2) {
+        TAKE_BLIND_STEPS(half)
+        EACH_CHAIN(KEEP)
+    }
+    mask inside = mask_of_all();
+    TAKE_BLIND_STEPS(1)
+    EACH_CHAIN(FINISH)
+    return mask_is_all(inside);
+#undef KEEP
+#undef FINISH
+}
+
+/* Advances a group if that leaves every orbit inside. */
+ALWAYS_INLINE bool try_round(struct orbit_list orbits, size_t at, int64_t steps, double threshold)
+{
+#define TEST(k) inside = mask_and(inside, is_within(x##k, y##k, threshold));
 #define STORE(k)                         \
     vec_store(CHAIN(orbits.x, k), x##k); \
-    vec_store(CHAIN(orbits.y, k), y##k); \
-    vec_store(CHAIN(counts, k), count##k);
+    vec_store(CHAIN(orbits.y, k), y##k);
 
-    EACH_CHECKED_CHAIN(LOAD)
-    int64_t taken = 0;
-    for (; taken < steps; taken++) {
-        mask moved = vec_equal(vec_splat(0), vec_splat(1));
-        EACH_CHECKED_CHAIN(STEP)
-        if (!mask_any(moved))
-            break;
-    }
-    EACH_CHECKED_CHAIN(STORE)
-    return taken;
-#undef LOAD
-#undef STEP
+    mask inside = mask_of_all();
+    TAKE_BLIND_STEPS(steps)
+    EACH_CHAIN(TEST)
+    if (!mask_is_all(inside))
+        return false;
+    EACH_CHAIN(STORE)
+    return true;
+#undef TEST
 #undef STORE
 }
 
@@ -88,212 +128,257 @@ ALWAYS_INLINE mask in_main_components(vec c_re, vec c_im)
 {
     vec x = vec_sub(c_re, vec_splat(0.25)), q = vec_norm(x, c_im);
     vec cardioid = vec_fnma(vec_mul(c_im, c_im), vec_splat(0.25), vec_mul(q, vec_add(q, x)));
-    vec bulb = vec_norm(vec_add(c_re, vec_splat(1)), c_im);
     return mask_or(vec_at_most(cardioid, vec_splat(-INTERIOR_MARGIN)),
-                   vec_at_most(bulb, vec_splat(0.0625 - INTERIOR_MARGIN)));
+                   is_within(vec_add(c_re, vec_splat(1)), c_im, 0.0625 - INTERIOR_MARGIN));
 }
 
-/* Sets z(1) = c for one group, or an infinite z where there is no need to iterate. */
-ALWAYS_INLINE void start_group(const struct escape_run *run, size_t at)
+/* Sets z = 0 for a group, or a NaN where the point is known to be inside. Returns whether all are.
+ */
+ALWAYS_INLINE bool start_group(struct orbit_list orbits, size_t at, bool shortcuts)
 {
-    const struct samples *samples = run->samples;
-    for (size_t i = at; i < at + GROUP_OF(EACH_CHECKED_CHAIN); i += vec_lanes()) {
-        vec x = vec_load(samples->c_re + i), y = vec_load(samples->c_im + i);
-        if (run->rule->shortcuts)
-            x = vec_select(in_main_components(x, y), vec_splat(HUGE_VAL), x);
-        vec_store(samples->z_re + i, x);
-        vec_store(samples->z_im + i, y);
-    }
-}
-
-ALWAYS_INLINE void enlist(struct escape_run *run, size_t sample)
-{
-    const struct samples *samples = run->samples;
-    const struct kernel_scratch *scratch = run->scratch;
-    size_t slot = run->live++;
-    scratch->live.x[slot] = scratch->saved_x[slot] = samples->z_re[sample];
-    scratch->live.y[slot] = scratch->saved_y[slot] = samples->z_im[sample];
-    scratch->live.c_re[slot] = samples->c_re[sample];
-    scratch->live.c_im[slot] = samples->c_im[sample];
-    scratch->live.sample[slot] = (double)(int64_t)sample;
-}
-
-/* Settles the counts of the group's orbits that have escaped, and enlists the undecided ones. */
-ALWAYS_INLINE void sort_group(struct escape_run *run, size_t at)
-{
-    const struct samples *samples = run->samples;
-    const vec threshold = vec_splat(run->rule->bailout * run->rule->bailout);
-    for (size_t i = at; i < at + GROUP_OF(EACH_CHECKED_CHAIN); i += vec_lanes()) {
-        vec x = vec_load(samples->z_re + i), y = vec_load(samples->z_im + i);
-        mask inside = vec_at_most(vec_norm(x, y), threshold);
-        mask uncounted = mask_or(inside, vec_equal(x, vec_splat(HUGE_VAL)));
-        vec count = vec_add(vec_load(samples->count + i), vec_splat(1));
-        vec_store(samples->count + i, vec_select(uncounted, vec_splat(NEVER_ESCAPES), count));
-        for (uint64_t bits = mask_bits(inside) & lanes_before(i, samples->length); bits;)
-            enlist(run, i + take_lowest_bit(&bits));
-    }
-}
-
-/* Takes every sample through its first steps, in place. */
-ISA_FUNCTION void ISA(open_orbits)(struct escape_run *run)
-{
-    KEEP_FRAME();
-    const struct samples *samples = run->samples;
-    const struct orbit_list orbits = {samples->z_re, samples->z_im, samples->c_re, samples->c_im,
-                                      NULL};
-    const size_t group = GROUP_OF(EACH_CHECKED_CHAIN);
-    run->n = run->rule->limit < OPENING_STEPS ? run->rule->limit : OPENING_STEPS;
-    for (size_t at = 0; at < samples->length; at += group) {
-        start_group(run, at);
-        int64_t taken = run_checked(orbits, samples->count, at, run->n - 1, run->rule->bailout);
-        run->iterations += (uint64_t)(taken + 1) * smaller_size(group, samples->length - at);
-        sort_group(run, at);
-    }
-}
-
-/* Rounding can let an orbit that grazes a bailout of 2 fall back for a few steps. So the blind test
- * is a little wary, and the replay has the last word. */
-ALWAYS_INLINE vec wary_threshold(const struct escape_rule *rule)
-{
-    return vec_splat(rule->bailout * rule->bailout * (1 - 0x1p-40));
-}
-
-/* Lists the lanes of one vector that have escaped, or are back at a point that they have been at
- * and so never will. The former are marked by an infinite next_x. */
-ALWAYS_INLINE void list_leaving(struct escape_run *run, size_t at)
-{
-    const struct kernel_scratch *scratch = run->scratch;
-    vec x = vec_load(scratch->next_x + at), y = vec_load(scratch->next_y + at);
-    mask inside = vec_at_most(vec_norm(x, y), wary_threshold(run->rule));
-    vec_store(scratch->next_x + at, vec_select(inside, x, vec_splat(HUGE_VAL)));
-    uint64_t leaving = ~mask_bits(inside);
-    if (run->rule->shortcuts)
-        leaving |= mask_bits(mask_and(vec_equal(x, vec_load(scratch->saved_x + at)),
-                                      vec_equal(y, vec_load(scratch->saved_y + at))));
-    for (leaving &= lanes_before(at, run->live); leaving;)
-        scratch->leaving[run->leaving++] = (double)(int64_t)(at + take_lowest_bit(&leaving));
-}
-
-/* The hot loop: `steps` blind steps for every live orbit, from x and y to next_x and next_y. */
-ISA_FUNCTION void ISA(advance_orbits)(struct escape_run *run, int64_t steps)
-{
-    KEEP_FRAME();
-    const struct orbit_list live = run->scratch->live;
-    double *next_x = run->scratch->next_x, *next_y = run->scratch->next_y;
-#define LOAD(k) vec x##k = vec_load(CHAIN(live.x, k)), y##k = vec_load(CHAIN(live.y, k));
-#define STEP(k) step(&x##k, &y##k, vec_load(CHAIN(live.c_re, k)), vec_load(CHAIN(live.c_im, k)));
-#define STORE(k)                       \
-    vec_store(CHAIN(next_x, k), x##k); \
-    vec_store(CHAIN(next_y, k), y##k);
-
-    for (size_t at = 0; at < run->live; at += GROUP_OF(EACH_CHAIN)) {
-        EACH_CHAIN(LOAD)
-        for (int64_t taken = 0; taken < steps; taken++) {
-            EACH_CHAIN(STEP)
+    mask all_known = mask_of_all();
+    for (size_t i = at; i < at + GROUP; i += vec_lanes()) {
+        vec x = vec_splat(0);
+        if (shortcuts) {
+            mask known = in_main_components(vec_load(orbits.c_re + i), vec_load(orbits.c_im + i));
+            x = vec_select(known, vec_splat((double)NAN), x);
+            all_known = mask_and(all_known, known);
         }
-        EACH_CHAIN(STORE)
+        vec_store(orbits.x + i, x);
+        vec_store(orbits.y + i, vec_splat(0));
+    }
+    return shortcuts && mask_is_all(all_known);
+}
+
+ALWAYS_INLINE void set_counts(struct orbit_list orbits, size_t at, double count)
+{
+    for (size_t i = at; i < at + GROUP; i += vec_lanes())
+        vec_store(orbits.count + i, vec_splat(count));
+}
+
+/* Each round costs a test, and the last wastes half its length. The sum is least when the length
+ * goes as the square root of an orbit's life. */
+ALWAYS_INLINE int64_t round_for_life(const struct escape_rule *rule, uint64_t life)
+{
+    const int64_t longest = rule->shortcuts ? LONGEST_WATCHFUL_ROUND : LONGEST_ROUND;
+    int64_t steps = (int64_t)1 << (66 - __builtin_clzll(life | 1)) / 2;
+    return steps < SHORTEST_ROUND ? SHORTEST_ROUND : steps > longest ? longest : steps;
+}
+
+/* Watches one lane of a group, which is hint enough that the group has settled into a cycle. */
+struct cycle_hint {
+    double x;
+    int64_t n;
+};
+
+ALWAYS_INLINE bool seems_to_repeat(struct cycle_hint *hint, double x, int64_t n)
+{
+    bool is_back = fabs(x - hint->x) < 0x1p-20;
+    if (n > 2 * hint->n)
+        *hint = (struct cycle_hint){x, n};
+    return is_back;
+}
+
+/* Runs a group in place until an orbit leaves, the limit is reached, or they seem to repeat.
+ * Returns the steps executed. */
+ALWAYS_INLINE int64_t run_group(struct escape_run *run, struct orbit_list orbits, size_t at)
+{
+    const struct escape_rule *rule = run->rule;
+    struct cycle_hint hint = {0};
+    int64_t n = 0, wasted = 0;
+    do {
+        int64_t steps = round_for_life(rule, (uint64_t)n);
+        /* Where the last group broke up, this one probably will: go straight to the bisection. */
+        if (n != run->last_parting) {
+            int64_t blind = steps < rule->limit - n ? steps : rule->limit - n;
+            if (try_round(orbits, at, blind, run->wary_threshold)) {
+                n += blind;
+                continue;
+            }
+            wasted += blind;
+        }
+        set_counts(orbits, at, (double)n);
+        if (!bisect_group(orbits, at, steps, run->wary_threshold)) {
+            run->last_parting = n;
+            return wasted + n + steps;
+        }
+        n += steps;
+    } while (n < rule->limit && !(rule->shortcuts && seems_to_repeat(&hint, orbits.x[at], n)));
+    set_counts(orbits, at, (double)n);
+    return wasted + n;
+}
+
+static void judge_exactly(struct escape_run *run, size_t sample)
+{
+    struct samples one = samples_slice(run->samples, sample, 1);
+    run->iterations += mandelbrot_iterate(run->rule, &one);
+}
+
+ALWAYS_INLINE void copy_orbit(struct orbit_list to, size_t slot, struct orbit_list from, size_t i)
+{
+    to.x[slot] = from.x[i];
+    to.y[slot] = from.y[i];
+    to.c_re[slot] = from.c_re[i];
+    to.c_im[slot] = from.c_im[i];
+    to.count[slot] = from.count[i];
+}
+
+/* Sets the count of each orbit in one vector that has not escaped in time to NEVER_ESCAPES. Returns
+ * the lanes that grazed the bailout. */
+ALWAYS_INLINE uint64_t settle_counts(const struct escape_run *run, struct orbit_list orbits,
+                                     size_t at)
+{
+    vec x = vec_load(orbits.x + at), y = vec_load(orbits.y + at), norm = vec_norm(x, y);
+    vec count = vec_load(orbits.count + at);
+    mask escaped = mask_and(vec_less(vec_splat(run->threshold), norm),
+                            vec_at_most(count, vec_splat((double)run->rule->limit)));
+    vec_store(orbits.count + at, vec_select(escaped, count, vec_splat(NEVER_ESCAPES)));
+    return mask_bits(mask_and(vec_less(vec_splat(run->wary_threshold), norm),
+                              vec_at_most(norm, vec_splat(run->threshold))));
+}
+
+/* Puts the undecided orbits of one vector on the live list, and settles the rest. */
+ALWAYS_INLINE void sort_lanes(struct escape_run *run, struct orbit_list orbits, size_t at)
+{
+    const uint64_t real = lanes_before(at, run->samples->length);
+    mask undecided =
+        mask_and(is_within(vec_load(orbits.x + at), vec_load(orbits.y + at), run->wary_threshold),
+                 vec_less(vec_load(orbits.count + at), vec_splat((double)run->rule->limit)));
+    for (uint64_t bits = mask_bits(undecided) & real; bits; run->live++) {
+        size_t sample = at + take_lowest_bit(&bits);
+        copy_orbit(run->scratch->live, run->live, orbits, sample);
+        run->scratch->live.sample[run->live] = (double)(int64_t)sample;
+    }
+    for (uint64_t bits = settle_counts(run, orbits, at) & real; bits;)
+        judge_exactly(run, at + take_lowest_bit(&bits));
+}
+
+ISA_FUNCTION void ISA(run_groups)(struct escape_run *run)
+{
+    KEEP_FRAME();
+    const struct samples *samples = run->samples;
+    const struct orbit_list orbits = {samples->z_re, samples->z_im,  samples->c_re,
+                                      samples->c_im, samples->count, NULL};
+    for (size_t i = samples->length; i % GROUP != 0; i++) {
+        orbits.c_re[i] = orbits.c_re[i - 1]; /* so that spare lanes break up no group */
+        orbits.c_im[i] = orbits.c_im[i - 1];
+    }
+    for (size_t at = 0; at < samples->length; at += GROUP) {
+        if (start_group(orbits, at, run->rule->shortcuts)) {
+            set_counts(orbits, at, NEVER_ESCAPES);
+            continue;
+        }
+        run->iterations +=
+            (uint64_t)run_group(run, orbits, at) * smaller_size(GROUP, samples->length - at);
+        for (size_t i = at; i < at + GROUP; i += vec_lanes())
+            sort_lanes(run, orbits, i);
+    }
+}
+
+/* Ends a round for one vector of the live list. Returns the lanes that leave it: those that have
+ * escaped, have reached the limit, or are back at an earlier point and so will never escape. */
+ALWAYS_INLINE uint64_t end_round(const struct escape_run *run, struct orbit_list orbits, size_t at,
+                                 vec x, vec y, vec latest_start)
+{
+    mask staying = mask_and(is_within(x, y, run->wary_threshold),
+                            vec_less(vec_load(orbits.count + at), latest_start));
+    store_where(staying, orbits, at, x, y);
+    uint64_t leaving = ~mask_bits(staying) & low_bits(vec_lanes());
+    if (run->rule->shortcuts)
+        leaving |= mask_bits(mask_and(vec_equal(x, vec_load(run->scratch->saved_x + at)),
+                                      vec_equal(y, vec_load(run->scratch->saved_y + at))));
+    return leaving;
+}
+
+/* Takes the live list through one round, and notes which orbits leave it. */
+ISA_FUNCTION void ISA(advance_list)(struct escape_run *run, int64_t steps)
+{
+    KEEP_FRAME();
+    const struct escape_run fixed = *run;
+    const struct orbit_list orbits = run->scratch->live;
+    const vec latest_start = vec_splat((double)(run->rule->limit - run->elapsed - steps));
+    uint64_t *leaving = run->scratch->leaving;
+#define END(k)                       \
+    mark_lanes(leaving, CHAIN(0, k), \
+               end_round(&fixed, orbits, CHAIN(0, k), x##k, y##k, latest_start));
+
+    for (size_t at = 0; at < fixed.live; at += GROUP) {
+        TAKE_BLIND_STEPS(steps)
+        EACH_CHAIN(END)
     }
     run->iterations += (uint64_t)steps * run->live;
-#undef LOAD
-#undef STEP
-#undef STORE
+#undef END
 }
 
-/* Moves the escaped orbits to their own list, and fills each hole with the last live orbit. */
-ISA_FUNCTION void ISA(retire_orbits)(struct escape_run *shared)
+/* Moves the leaving orbits to their own list, and fills each hole with the last live orbit. */
+ISA_FUNCTION void ISA(compact_list)(struct escape_run *run)
 {
     KEEP_FRAME();
-    const struct kernel_scratch scratch = *shared->scratch;
-    const struct orbit_list live = scratch.live, escaped = scratch.escaped;
-    struct escape_run run = *shared;
-    run.leaving = run.escaped = 0;
-    for (size_t at = 0; at < run.live; at += vec_lanes())
-        list_leaving(&run, at);
-
-    for (size_t i = run.leaving; i-- > 0;) {
-        size_t hole = (size_t)(int64_t)scratch.leaving[i], last = --run.live;
-        escaped.x[run.escaped] = live.x[hole];
-        escaped.y[run.escaped] = live.y[hole];
-        escaped.c_re[run.escaped] = live.c_re[hole];
-        escaped.c_im[run.escaped] = live.c_im[hole];
-        escaped.sample[run.escaped] = live.sample[hole];
-        run.escaped += scratch.next_x[hole] == HUGE_VAL;
-
-        scratch.next_x[hole] = scratch.next_x[last];
-        scratch.next_y[hole] = scratch.next_y[last];
-        scratch.saved_x[hole] = scratch.saved_x[last];
-        scratch.saved_y[hole] = scratch.saved_y[last];
-        live.c_re[hole] = live.c_re[last];
-        live.c_im[hole] = live.c_im[last];
-        live.sample[hole] = live.sample[last];
+    const struct kernel_scratch scratch = *run->scratch;
+    const struct orbit_list live = scratch.live, retired = scratch.retired;
+    size_t length = run->live, leaving = 0;
+    for (size_t word = (length + 63) / 64; word-- > 0;) {
+        for (uint64_t bits = marked_lanes(scratch.leaving, word, run->live); bits; leaving++) {
+            size_t hole = 64 * word + take_highest_bit(&bits), last = --length;
+            copy_orbit(retired, leaving, live, hole);
+            retired.count[leaving] += (double)run->elapsed;
+            retired.sample[leaving] = live.sample[hole];
+            copy_orbit(live, hole, live, last);
+            live.sample[hole] = live.sample[last];
+            scratch.saved_x[hole] = scratch.saved_x[last];
+            scratch.saved_y[hole] = scratch.saved_y[last];
+        }
     }
-    *shared = run;
+    run->live = length;
+    run->leaving = leaving;
 }
 
-/* Finds the exact count of each orbit in the escaped list. */
-ISA_FUNCTION void ISA(replay_orbits)(struct escape_run *run)
+/* Finds the counts of the retired orbits. Those that left by escaping are as the round found them.
+ */
+ISA_FUNCTION void ISA(settle_retired)(struct escape_run *run, int64_t steps)
 {
     KEEP_FRAME();
-    const struct orbit_list escaped = run->scratch->escaped;
+    const struct orbit_list orbits = run->scratch->retired;
     const struct samples samples = *run->samples;
-    const size_t group = GROUP_OF(EACH_CHECKED_CHAIN);
-    double *counts = run->scratch->count;
-    for (size_t i = run->escaped; i % group != 0; i++)
-        escaped.x[i] = HUGE_VAL; /* so that the last group does not wait for unused lanes */
+    for (size_t at = 0; at < run->leaving; at += GROUP)
+        bisect_group(orbits, at, steps, run->wary_threshold);
+    run->iterations += (uint64_t)steps * run->leaving;
 
-    /* One step past the limit tells an orbit that escapes at the limit from one that does not. */
-    const int64_t steps_left = run->rule->limit - run->n;
-    for (size_t at = 0; at < run->escaped; at += group) {
-        int64_t taken = run_checked(escaped, counts, at, steps_left + 1, run->rule->bailout);
-        run->iterations += (uint64_t)taken * smaller_size(group, run->escaped - at);
+    for (size_t at = 0; at < run->leaving; at += vec_lanes()) {
+        uint64_t grazing = settle_counts(run, orbits, at) & lanes_before(at, run->leaving);
+        for (size_t i = at; i < smaller_size(at + vec_lanes(), run->leaving); i++) {
+            int64_t sample = (int64_t)orbits.sample[i];
+            samples.count[sample] = orbits.count[i];
+            samples.z_re[sample] = orbits.x[i];
+            samples.z_im[sample] = orbits.y[i];
+        }
+        while (grazing)
+            judge_exactly(run, (size_t)orbits.sample[at + take_lowest_bit(&grazing)]);
     }
-    for (size_t i = 0; i < run->escaped; i++) {
-        int64_t sample = (int64_t)escaped.sample[i];
-        bool in_time = counts[i] <= (double)steps_left;
-        samples.count[sample] = in_time ? (double)run->n + counts[i] : NEVER_ESCAPES;
-        samples.z_re[sample] = escaped.x[i];
-        samples.z_im[sample] = escaped.y[i];
-    }
-}
-
-static void swap_arrays(double **a, double **b)
-{
-    double *first = *a;
-    *a = *b;
-    *b = first;
-}
-
-/* A round costs each live orbit a fixed overhead, and each one that leaves a multiple of its
- * length. The sum is least when the length goes as the square root of an orbit's expected life. */
-static int64_t next_round_length(const struct escape_run *run, int64_t steps)
-{
-    double life = (double)steps * (double)(run->live + run->leaving) / (double)(run->escaped + 1);
-    double units = fmin(sqrt(2 * life), 2 * (double)steps) / ROUND_UNIT + 0.5;
-    return ROUND_UNIT * (int64_t)fmax(1, fmin(units, (double)LONGEST_ROUND / ROUND_UNIT));
 }
 
 static uint64_t ISA(iterate)(const struct escape_rule *rule, struct samples *samples,
                              struct kernel_scratch *scratch)
 {
-    struct escape_run run = {.rule = rule, .samples = samples, .scratch = scratch};
-    ISA(open_orbits)(&run);
-    int64_t steps = ROUND_UNIT, saved_at = run.n;
-    while (run.live > 0 && run.n < rule->limit) {
-        steps = steps < rule->limit - run.n ? steps : rule->limit - run.n;
-        ISA(advance_orbits)(&run, steps);
-        ISA(retire_orbits)(&run);
-        ISA(replay_orbits)(&run);
-        swap_arrays(&scratch->live.x, &scratch->next_x);
-        swap_arrays(&scratch->live.y, &scratch->next_y);
-        run.n += steps;
-        steps = next_round_length(&run, steps);
+    const double threshold = rule->bailout * rule->bailout;
+    struct escape_run run = {rule, samples, scratch, threshold,
+                             .wary_threshold = threshold * (1 - 0x1p-40)};
+    ISA(run_groups)(&run);
 
+    for (int64_t steps = 2 * (int64_t)SHORTEST_ROUND, next_save = 0; run.live > 0;) {
         /* Saving at ever longer intervals finds a cycle of any period, as in Brent's method. */
-        if (rule->shortcuts && run.n > saved_at + saved_at / 4) {
+        if (rule->shortcuts && run.elapsed >= next_save) {
             memcpy(scratch->saved_x, scratch->live.x, run.live * sizeof(double));
             memcpy(scratch->saved_y, scratch->live.y, run.live * sizeof(double));
-            saved_at = run.n;
+            next_save = run.elapsed + run.elapsed / 2 + 3 * steps;
         }
+        ISA(advance_list)(&run, steps);
+        ISA(compact_list)(&run);
+        ISA(settle_retired)(&run, steps);
+        run.elapsed += steps;
+        int64_t fitting = round_for_life(rule, 2 * (uint64_t)steps * (run.live + run.leaving) /
+                                                   (run.leaving + 1));
+        steps = fitting > 2 * steps ? 2 * steps : fitting;
     }
     return run.iterations;
 }
@@ -303,19 +388,24 @@ ISA_FUNCTION uint64_t ISA(spin)(uint64_t steps)
     /* Volatile, so that the compiler can neither know the orbits nor drop them. */
     volatile double inside_re = -0.1, inside_im = 0.7;
     const vec c_re = vec_splat(inside_re), c_im = vec_splat(inside_im);
-#define LOAD(k) vec x##k = vec_splat(inside_re), y##k = vec_splat(inside_im);
+#define START(k) vec x##k = vec_splat(inside_re), y##k = vec_splat(inside_im);
 #define STEP(k) step(&x##k, &y##k, c_re, c_im);
-#define USE(k) inside_re = mask_any(vec_equal(x##k, y##k));
+#define USE(k) inside_re = (double)mask_bits(vec_equal(x##k, y##k));
 
-    EACH_CHAIN(LOAD)
+    EACH_CHAIN(START)
     for (uint64_t taken = 0; taken < steps; taken++) {
         EACH_CHAIN(STEP)
     }
     EACH_CHAIN(USE)
-    return steps * GROUP_OF(EACH_CHAIN);
-#undef LOAD
+    return steps * GROUP;
+#undef START
 #undef STEP
 #undef USE
 }
+
+#undef GROUP
+#undef LOAD_Z
+#undef STEP_Z
+#undef TAKE_BLIND_STEPS
 
 #endif

@@ -8,12 +8,11 @@
 struct kernel_scratch {
     struct orbit_list {
         double *x, *y, *c_re, *c_im;
+        double *count;  /* the steps that it had taken when it joined the list */
         double *sample; /* the index of the sample that it belongs to */
-    } live, escaped;
-    double *next_x, *next_y;   /* where live orbits are after a round of steps */
-    double *saved_x, *saved_y; /* an earlier point of each, to notice a repeat */
-    double *count;             /* of the escaped list */
-    double *leaving;           /* indices into the live list */
+    } live, retired;
+    double *saved_x, *saved_y; /* an earlier point of each live orbit, to notice a repeat */
+    uint64_t *leaving;         /* a bit for each live orbit */
     void *memory;
 };
 

@@ -9,12 +9,10 @@
 #include "system/compiler.h"
 
 #define ISA(name) name##_avx2
-#define ISA_FUNCTION static
+#define ISA_FUNCTION static __attribute__((noinline))
 
 #define EACH_CHAIN(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5)
-#define EACH_CHECKED_CHAIN(DO) DO(0) DO(1) DO(2) DO(3)
 #define EACH_DEEP_CHAIN(DO) DO(0) DO(1) DO(2) DO(3) DO(4)
-#define EACH_DEEP_CHECKED_CHAIN(DO) DO(0) DO(1) DO(2)
 
 typedef __m256d vec;
 typedef __m256d mask;
@@ -34,14 +32,16 @@ ALWAYS_INLINE vec vec_abs(vec a) { return _mm256_andnot_pd(_mm256_set1_pd(-0.0),
 ALWAYS_INLINE vec vec_max(vec a, vec b) { return _mm256_max_pd(a, b); }
 ALWAYS_INLINE vec vec_min(vec a, vec b) { return _mm256_min_pd(a, b); }
 
+ALWAYS_INLINE mask vec_less(vec a, vec b) { return _mm256_cmp_pd(a, b, _CMP_LT_OQ); }
 ALWAYS_INLINE mask vec_at_most(vec a, vec b) { return _mm256_cmp_pd(a, b, _CMP_LE_OQ); }
 ALWAYS_INLINE mask vec_equal(vec a, vec b) { return _mm256_cmp_pd(a, b, _CMP_EQ_OQ); }
 ALWAYS_INLINE vec vec_select(mask m, vec yes, vec no) { return _mm256_blendv_pd(no, yes, m); }
 ALWAYS_INLINE vec vec_add_where(mask m, vec a, vec b) { return vec_add(a, _mm256_and_pd(m, b)); }
 
+ALWAYS_INLINE mask mask_of_all(void) { return _mm256_castsi256_pd(_mm256_set1_epi64x(-1)); }
 ALWAYS_INLINE mask mask_and(mask a, mask b) { return _mm256_and_pd(a, b); }
 ALWAYS_INLINE mask mask_or(mask a, mask b) { return _mm256_or_pd(a, b); }
-ALWAYS_INLINE bool mask_any(mask m) { return _mm256_movemask_pd(m) != 0; }
+ALWAYS_INLINE bool mask_is_all(mask m) { return _mm256_movemask_pd(m) == 0xf; }
 ALWAYS_INLINE uint64_t mask_bits(mask m) { return (unsigned)_mm256_movemask_pd(m); }
 // clang-format on
 

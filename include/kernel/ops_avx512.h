@@ -9,12 +9,10 @@
 #include "system/compiler.h"
 
 #define ISA(name) name##_avx512
-#define ISA_FUNCTION static
+#define ISA_FUNCTION static __attribute__((noinline))
 
 #define EACH_CHAIN(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
-#define EACH_CHECKED_CHAIN(DO) DO(0) DO(1) DO(2) DO(3)
 #define EACH_DEEP_CHAIN(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5)
-#define EACH_DEEP_CHECKED_CHAIN(DO) DO(0) DO(1) DO(2)
 
 typedef __m512d vec;
 typedef __mmask8 mask;
@@ -34,14 +32,16 @@ ALWAYS_INLINE vec vec_abs(vec a) { return _mm512_abs_pd(a); }
 ALWAYS_INLINE vec vec_max(vec a, vec b) { return _mm512_max_pd(a, b); }
 ALWAYS_INLINE vec vec_min(vec a, vec b) { return _mm512_min_pd(a, b); }
 
+ALWAYS_INLINE mask vec_less(vec a, vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ); }
 ALWAYS_INLINE mask vec_at_most(vec a, vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ); }
 ALWAYS_INLINE mask vec_equal(vec a, vec b) { return _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ); }
 ALWAYS_INLINE vec vec_select(mask m, vec yes, vec no) { return _mm512_mask_blend_pd(m, no, yes); }
 ALWAYS_INLINE vec vec_add_where(mask m, vec a, vec b) { return _mm512_mask_add_pd(a, m, a, b); }
 
+ALWAYS_INLINE mask mask_of_all(void) { return 0xff; }
 ALWAYS_INLINE mask mask_and(mask a, mask b) { return (mask)(a & b); }
 ALWAYS_INLINE mask mask_or(mask a, mask b) { return (mask)(a | b); }
-ALWAYS_INLINE bool mask_any(mask m) { return m != 0; }
+ALWAYS_INLINE bool mask_is_all(mask m) { return m == 0xff; }
 ALWAYS_INLINE uint64_t mask_bits(mask m) { return m; }
 // clang-format on
 

@@ -10,12 +10,10 @@
 #include "system/compiler.h"
 
 #define ISA(name) name##_neon
-#define ISA_FUNCTION static
+#define ISA_FUNCTION static __attribute__((noinline))
 
 #define EACH_CHAIN(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
-#define EACH_CHECKED_CHAIN(DO) DO(0) DO(1) DO(2) DO(3)
 #define EACH_DEEP_CHAIN(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5)
-#define EACH_DEEP_CHECKED_CHAIN(DO) DO(0) DO(1) DO(2)
 
 typedef float64x2_t vec;
 typedef uint64x2_t mask;
@@ -35,14 +33,16 @@ ALWAYS_INLINE vec vec_abs(vec a) { return vabsq_f64(a); }
 ALWAYS_INLINE vec vec_max(vec a, vec b) { return vmaxq_f64(a, b); }
 ALWAYS_INLINE vec vec_min(vec a, vec b) { return vminq_f64(a, b); }
 
+ALWAYS_INLINE mask vec_less(vec a, vec b) { return vcltq_f64(a, b); }
 ALWAYS_INLINE mask vec_at_most(vec a, vec b) { return vcleq_f64(a, b); }
 ALWAYS_INLINE mask vec_equal(vec a, vec b) { return vceqq_f64(a, b); }
 ALWAYS_INLINE vec vec_select(mask m, vec yes, vec no) { return vbslq_f64(m, yes, no); }
 ALWAYS_INLINE vec vec_add_where(mask m, vec a, vec b) { return vec_select(m, vec_add(a, b), a); }
 
+ALWAYS_INLINE mask mask_of_all(void) { return vdupq_n_u64(UINT64_MAX); }
 ALWAYS_INLINE mask mask_and(mask a, mask b) { return vandq_u64(a, b); }
 ALWAYS_INLINE mask mask_or(mask a, mask b) { return vorrq_u64(a, b); }
-ALWAYS_INLINE bool mask_any(mask m) { return vaddvq_u64(m) != 0; }
+ALWAYS_INLINE bool mask_is_all(mask m) { return vminvq_u32(vreinterpretq_u32_u64(m)) != 0; }
 ALWAYS_INLINE uint64_t mask_bits(mask m) { return vaddvq_u64(vandq_u64(m, (mask){1, 2})); }
 // clang-format on
 

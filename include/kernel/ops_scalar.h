@@ -18,12 +18,10 @@
 
 /* An operation's result is ready several cycles after it starts, so independent chains of work are
  * interleaved. These repeat a statement for as many as the registers hold, for the plain loop and
- * for the hungrier loops that test every step or perturb. They are not loops over arrays, because
+ * for the hungrier one of deep views. They are not loops over arrays, because
  * an SVE vector cannot be an array's element. */
 #define EACH_CHAIN(DO) DO(0)
-#define EACH_CHECKED_CHAIN(DO) DO(0)
 #define EACH_DEEP_CHAIN(DO) DO(0) DO(1)
-#define EACH_DEEP_CHECKED_CHAIN(DO) DO(0)
 
 typedef double vec;
 typedef bool mask;
@@ -46,14 +44,16 @@ ALWAYS_INLINE vec vec_max(vec a, vec b) { return a > b ? a : b; }
 ALWAYS_INLINE vec vec_min(vec a, vec b) { return a < b ? a : b; }
 
 /* A comparison with a NaN is false. */
+ALWAYS_INLINE mask vec_less(vec a, vec b) { return a < b; }
 ALWAYS_INLINE mask vec_at_most(vec a, vec b) { return a <= b; }
 ALWAYS_INLINE mask vec_equal(vec a, vec b) { return a == b; }
 ALWAYS_INLINE vec vec_select(mask m, vec yes, vec no) { return m ? yes : no; }
 ALWAYS_INLINE vec vec_add_where(mask m, vec a, vec b) { return m ? a + b : a; }
 
+ALWAYS_INLINE mask mask_of_all(void) { return true; }
 ALWAYS_INLINE mask mask_and(mask a, mask b) { return a && b; }
 ALWAYS_INLINE mask mask_or(mask a, mask b) { return a || b; }
-ALWAYS_INLINE bool mask_any(mask m) { return m; }
+ALWAYS_INLINE bool mask_is_all(mask m) { return m; }
 ALWAYS_INLINE uint64_t mask_bits(mask m) { return m; } /* lane 0 in bit 0 */
 // clang-format on
 

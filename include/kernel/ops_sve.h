@@ -10,12 +10,10 @@
 #include "system/compiler.h"
 
 #define ISA(name) name##_sve
-#define ISA_FUNCTION static
+#define ISA_FUNCTION static __attribute__((noinline))
 
 #define EACH_CHAIN(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5)
-#define EACH_CHECKED_CHAIN(DO) DO(0) DO(1) DO(2) DO(3)
 #define EACH_DEEP_CHAIN(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5)
-#define EACH_DEEP_CHECKED_CHAIN(DO) DO(0) DO(1) DO(2)
 
 typedef svfloat64_t vec;
 typedef svbool_t mask;
@@ -37,14 +35,16 @@ ALWAYS_INLINE vec vec_abs(vec a) { return svabs_f64_x(ALL, a); }
 ALWAYS_INLINE vec vec_max(vec a, vec b) { return svmax_f64_x(ALL, a, b); }
 ALWAYS_INLINE vec vec_min(vec a, vec b) { return svmin_f64_x(ALL, a, b); }
 
+ALWAYS_INLINE mask vec_less(vec a, vec b) { return svcmplt_f64(ALL, a, b); }
 ALWAYS_INLINE mask vec_at_most(vec a, vec b) { return svcmple_f64(ALL, a, b); }
 ALWAYS_INLINE mask vec_equal(vec a, vec b) { return svcmpeq_f64(ALL, a, b); }
 ALWAYS_INLINE vec vec_select(mask m, vec yes, vec no) { return svsel_f64(m, yes, no); }
 ALWAYS_INLINE vec vec_add_where(mask m, vec a, vec b) { return svadd_f64_m(m, a, b); }
 
+ALWAYS_INLINE mask mask_of_all(void) { return ALL; }
 ALWAYS_INLINE mask mask_and(mask a, mask b) { return svand_b_z(ALL, a, b); }
 ALWAYS_INLINE mask mask_or(mask a, mask b) { return svorr_b_z(ALL, a, b); }
-ALWAYS_INLINE bool mask_any(mask m) { return svptest_any(ALL, m); }
+ALWAYS_INLINE bool mask_is_all(mask m) { return !svptest_any(ALL, svnot_b_z(ALL, m)); }
 // clang-format on
 
 ALWAYS_INLINE uint64_t mask_bits(mask m)

@@ -62,7 +62,7 @@ void print_help(void)
 {
     printf("mandelbrot: %s\n\nExamples:\n", PURPOSE);
     for (size_t i = 0; i < COUNT_OF(EXAMPLES); i++)
-        printf("  mandelbrot%-37s # %s\n", EXAMPLES[i].arguments, EXAMPLES[i].purpose);
+        printf("  mandelbrot%-35s  # %s\n", EXAMPLES[i].arguments, EXAMPLES[i].purpose);
     printf("\nUsage: mandelbrot [OPTION]...\n");
     for (size_t i = 0; option_at(i); i++) {
         const struct option_row *row = option_at(i);
@@ -74,7 +74,7 @@ void print_help(void)
             printf("%*s%-*s", indent, "", HELP_COLUMN - 1 - indent, synopsis_of(row, text));
         print_wrapped(description_of(row, text), column);
     }
-    printf("\nExit status: %s\n", EXIT_STATUS);
+    printf("\nExit status:\n  %s\n", EXIT_STATUS);
 }
 
 static void print_roff_line(const char *before, const char *text, const char *after)

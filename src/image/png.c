@@ -166,9 +166,7 @@ static bool png_encode(const struct image_spec *spec, struct image_encoder *enco
         return false;
     if (spec->compression == COMPRESSION_SMALL)
         return encode_smallest(spec, encoder, band, piece);
-    return encode_with_filter(spec, encoder, band,
-                              (uint8_t)(getenv("F") ? atoi(getenv("F")) : PNG_FILTER_VALUE_UP),
-                              piece);
+    return encode_with_filter(spec, encoder, band, PNG_FILTER_VALUE_UP, piece);
 }
 
 const struct image_format format_png = {

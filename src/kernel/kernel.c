@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #if defined(__aarch64__)
 #include <sys/auxv.h>
+#include <sys/prctl.h>
 #endif
 
 #include "system/compiler.h"
@@ -20,7 +21,9 @@ const struct kernel *kernel_at(size_t index)
         usable[count++] = &kernel_avx512;
 #elif defined(__aarch64__)
     usable[count++] = &kernel_neon;
-    if (getauxval(AT_HWCAP) & HWCAP_SVE)
+    /* Every real processor has vectors whose length is a power of two, as the kernel assumes. */
+    if (getauxval(AT_HWCAP) & HWCAP_SVE &&
+        __builtin_popcount((unsigned)prctl(PR_SVE_GET_VL) & PR_SVE_VL_LEN_MASK) == 1)
         usable[count++] = &kernel_sve;
 #endif
     return index < count ? usable[index] : NULL;
@@ -36,18 +39,18 @@ const struct kernel *kernel_fastest(void)
 
 bool kernel_scratch_allocate(struct kernel_scratch *scratch, size_t capacity)
 {
-    struct orbit_list *live = &scratch->live, *escaped = &scratch->escaped;
+    struct orbit_list *live = &scratch->live, *retired = &scratch->retired;
     double **const arrays[] = {
-        &live->x,          &live->y,          &live->c_re,      &live->c_im,
-        &live->sample,     &escaped->x,       &escaped->y,      &escaped->c_re,
-        &escaped->c_im,    &escaped->sample,  &scratch->next_x, &scratch->next_y,
-        &scratch->saved_x, &scratch->saved_y, &scratch->count,  &scratch->leaving};
+        &live->x,        &live->y,         &live->c_re,       &live->c_im,      &live->count,
+        &live->sample,   &retired->x,      &retired->y,       &retired->c_re,   &retired->c_im,
+        &retired->count, &retired->sample, &scratch->saved_x, &scratch->saved_y};
     scratch->memory = allocate_arrays(arrays, COUNT_OF(arrays), capacity + SAMPLE_PADDING);
-    return scratch->memory != NULL;
+    scratch->leaving = calloc((capacity + SAMPLE_PADDING) / 64 + 1, sizeof *scratch->leaving);
+    return scratch->memory && scratch->leaving;
 }
 
 void kernel_scratch_free(struct kernel_scratch *scratch)
 {
     free(scratch->memory);
-    scratch->memory = NULL;
+    free(scratch->leaving);
 }

@@ -1,0 +1,163 @@
+#include "mandelbrot.h"
+#include "support/support.h"
+
+enum { CAPACITY = 600 };
+
+static struct samples expected, actual;
+static struct kernel_scratch scratch;
+
+static int set_up(void **state)
+{
+    return !(samples_allocate(&expected, CAPACITY) && samples_allocate(&actual, CAPACITY) &&
+             kernel_scratch_allocate(&scratch, CAPACITY));
+}
+
+static int tear_down(void **state)
+{
+    samples_free(&expected);
+    samples_free(&actual);
+    kernel_scratch_free(&scratch);
+    return 0;
+}
+
+static double count_of(double re, double im, int64_t limit, double bailout)
+{
+    expected.length = 1;
+    expected.c_re[0] = re;
+    expected.c_im[0] = im;
+    mandelbrot_iterate(&(struct escape_rule){.limit = limit, .bailout = bailout}, &expected);
+    return expected.count[0];
+}
+
+static void the_scalar_kernel_counts_as_defined(void **state)
+{
+    assert_true(count_of(1, 0, 100, 2) == 3); /* 1, 2, 5: reaching the bailout is not passing it */
+    assert_true(count_of(1, 0, 3, 2) == 3);
+    assert_true(count_of(1, 0, 2, 2) == NEVER_ESCAPES);
+    assert_true(count_of(1, 0, 100, 256) == 5);
+    assert_true(count_of(3, 0, 1, 2) == 1);
+    assert_true(count_of(-2, 0, 1000, 2) == NEVER_ESCAPES);
+    assert_true(count_of(0, 1, 1000, 2) == NEVER_ESCAPES);
+}
+
+static void place_view(const struct view *view, struct samples *samples)
+{
+    struct plane_map map = view_map(view);
+    samples->length = 0;
+    for (uint32_t y = 0; y < view->height; y++)
+        view_append_row(&map, 0.5, y + 0.5, 1, view->width, samples);
+}
+
+static void compare_with_scalar(struct job job)
+{
+    struct sampler sampler;
+    struct error error;
+    assert_true(sampler_open(&sampler, &job.scene, &job.method, &error));
+    struct escape_rule rule = sampler.rule;
+    sampler_close(&sampler);
+    rule.limit = job.scene.iterations;
+    rule.shortcuts = false;
+    place_view(&job.scene.view, &expected);
+    kernel_scalar.iterate(&rule, &expected, &scratch);
+
+    for (size_t run = 0; exact_kernel_at(run / 2); run++) {
+        rule.shortcuts = run % 2;
+        place_view(&job.scene.view, &actual);
+        exact_kernel_at(run / 2)->iterate(&rule, &actual, &scratch);
+        assert_memory_equal(actual.count, expected.count, expected.length * sizeof(double));
+        for (size_t i = 0; i < expected.length; i++) {
+            if (expected.count[i] != NEVER_ESCAPES)
+                assert_true(actual.z_re[i] == expected.z_re[i] &&
+                            actual.z_im[i] == expected.z_im[i]);
+        }
+    }
+}
+
+static void kernels_match_on_random_views(void **state)
+{
+    const char *centres[] = {"-0.75,0",
+                             "-0.743643887,0.131825904",
+                             "0.25,0",
+                             "-1.7548776,0.0001",
+                             "-0.1592,1.0317",
+                             "-1.25,0.02",
+                             "0,1",
+                             "-2,0"};
+    const char *bailouts[] = {"2", "2.5", "256", "1e100"};
+    for (int i = 0; i < 170; i++)
+        compare_with_scalar(job_from("-s %dx%d -c %s -z %g -i %d --bailout %s --rotate %g",
+                                     1 + i % 17, 1 + random_below(30), centres[random_below(8)],
+                                     exp(random_between(-1, 11)), (int)exp(random_between(0, 7.5)),
+                                     bailouts[random_below(4)], random_between(0, 360)));
+}
+
+static void kernels_match_at_every_small_limit(void **state)
+{
+    for (int limit = 1; limit <= 130; limit++)
+        compare_with_scalar(job_from("-s 13x9 -c -0.75,0.15 -z 25 -i %d", limit));
+}
+
+static void kernels_match_where_orbits_graze_the_bailout(void **state)
+{
+    for (int power = 5; power <= 12; power++)
+        compare_with_scalar(job_from("-s 21x15 -c -2,0 -z 1e%d -i 200 --bailout 2", power));
+}
+
+static void known_counts_are_met(void **state)
+{
+    struct bytes file = read_file("tests/data/known_counts.txt");
+    char *rest = strstr((char *)file.data, "\n--") + 1;
+    int checked = 0;
+    while (rest && *rest) {
+        struct job job = job_from("%s", strsep(&rest, "\n"));
+        int64_t *counts = render_counts(job);
+        for (char *line = strsep(&rest, "\n"); *line; checked++) {
+            long x = strtol(line, &line, 10), y = strtol(line, &line, 10);
+            assert_int_equal(counts[y * job.scene.view.width + x], strtol(line, &line, 10));
+        }
+        free(counts);
+    }
+    assert_true(checked > 400);
+    free(file.data);
+}
+
+static void only_shortcuts_skip_work(void **state)
+{
+    for (size_t i = 0; exact_kernel_at(i); i++) {
+        struct job job = job_from("-s 40x10 -c -0.122,0.745 -z 500 -i 3000 --no-shortcuts");
+        job.method.kernel = exact_kernel_at(i);
+        assert_int_equal(render_stats(job).pipeline.tally.iterations, 400 * 3000);
+        job.method.shortcuts = true;
+        assert_true(render_stats(job).pipeline.tally.iterations < 400 * 1000);
+    }
+}
+
+static void naive_differs_only_by_rounding(void **state)
+{
+    int64_t *naive = render_counts(job_from("-s 64x36 -i 100 -k naive"));
+    int64_t *scalar = render_counts(job_from("-s 64x36 -i 100 -k scalar"));
+    int differing = 0;
+    for (int i = 0; i < 64 * 36; i++)
+        differing += naive[i] != scalar[i];
+    assert_in_range(differing, 0, 2);
+    free(naive);
+    free(scalar);
+}
+
+int main(void)
+{
+    printf("kernels under test:");
+    for (size_t i = 0; exact_kernel_at(i); i++)
+        printf(" %s%s", exact_kernel_at(i)->name, kernel_at(i + 1) ? "" : " (emulated)");
+    printf("\n");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_scalar_kernel_counts_as_defined),
+        cmocka_unit_test(kernels_match_on_random_views),
+        cmocka_unit_test(kernels_match_at_every_small_limit),
+        cmocka_unit_test(kernels_match_where_orbits_graze_the_bailout),
+        cmocka_unit_test(known_counts_are_met),
+        cmocka_unit_test(only_shortcuts_skip_work),
+        cmocka_unit_test(naive_differs_only_by_rounding),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}

@@ -1,0 +1,88 @@
+#include "cli/options.h"
+#include "cli/views.h"
+#include "support/support.h"
+
+static void defaults_are_as_documented(void **state)
+{
+    struct job job = job_from("-q");
+    assert_int_equal(job.scene.view.width, 1920);
+    assert_int_equal(job.scene.view.height, 1080);
+    assert_true(job.scene.view.centre_re.value == -0.75 && job.scene.view.centre_im.value == 0);
+    assert_true(wide_to_double(job.scene.view.zoom) == 1.6 && job.scene.bailout == 256);
+    assert_ptr_equal(job.method.kernel, kernel_fastest());
+    assert_true(job.method.shortcuts);
+    assert_string_equal(job.path, "images/mandelbrot.png");
+}
+
+static void every_default_and_view_is_accepted(void **state)
+{
+    struct settings settings;
+    struct error error;
+    settings_init(&settings);
+    for (size_t i = 0; option_at(i); i++) {
+        if (option_at(i)->initial)
+            assert_true(option_apply(option_at(i), option_at(i)->initial, &settings, &error));
+    }
+    for (size_t i = 0; named_view_at(i); i++)
+        assert_true(named_view_apply(named_view_at(i), &settings, &error));
+}
+
+static void flags_win_over_a_view_in_any_order(void **state)
+{
+    struct job job = job_from("-i 7 --view classroom -p red");
+    assert_int_equal(job.scene.iterations, 7);
+    assert_string_equal(job.scene.look.palette.name, "red");
+    assert_int_equal(job.scene.look.coloring, COLORING_HISTOGRAM);
+    assert_true(job.scene.bailout == 2);
+}
+
+static void values_have_several_spellings(void **state)
+{
+    const char *centres[] = {"-c -0.5,-1e-3", "--centre=-.5-0.001i", "-c-5e-1-1E-3j"};
+    for (size_t i = 0; i < COUNT_OF(centres); i++) {
+        struct view view = job_from("%s", centres[i]).scene.view;
+        assert_true(view.centre_re.value == -0.5 && view.centre_im.value == -0.001);
+    }
+    assert_int_equal(job_from("-s 4K").scene.view.height, 2160);
+    assert_int_equal(job_from("-s 8k -W 10").scene.view.width, 10);
+    assert_int_equal(job_from("-i 1e15").scene.iterations, MAX_ITERATIONS);
+    assert_int_equal(job_from("--inside #1aF").scene.look.inside, 0x11aaff);
+    assert_ptr_equal(job_from("-o a.b/c.PPM").format, &format_ppm);
+    assert_ptr_equal(job_from("-o c.png --format bmp").format, &format_bmp);
+    assert_ptr_equal(job_from("-o -").format, &format_png);
+}
+
+/* Whatever is typed is either accepted, or refused in one line that names the option. */
+static void random_values_are_handled_cleanly(void **state)
+{
+    const char alphabet[] = "0123456789019.,+-eExi#%n\t\xc3";
+    struct settings settings;
+    struct error error;
+    settings_init(&settings);
+    for (int round = 0; round < 20000; round++) {
+        const struct option_row *option;
+        do
+            option = option_at((size_t)random_below(64));
+        while (!option || !option->argument);
+        char text[12] = "";
+        for (int i = random_below(sizeof text); i-- > 0;)
+            text[i] = alphabet[random_below(sizeof alphabet - 1)];
+        if (option_apply(option, text, &settings, &error))
+            continue;
+        assert_int_equal(error.kind, ERROR_USAGE);
+        assert_non_null(strstr(error.message, option->name));
+        assert_null(strpbrk(error.message, "\n\t"));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(defaults_are_as_documented),
+        cmocka_unit_test(every_default_and_view_is_accepted),
+        cmocka_unit_test(flags_win_over_a_view_in_any_order),
+        cmocka_unit_test(values_have_several_spellings),
+        cmocka_unit_test(random_values_are_handled_cleanly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -9,17 +9,21 @@ BUILD = $(MAKE) --no-print-directory $(JOBS) -f .make/build.mk
 
 # Goals run one after another, so `deps` is over before the next starts. Each compiles in parallel.
 .NOTPARALLEL:
-.PHONY: all deps run single_thread parallel test test-arm lint bench flamegraph roofline \
+.PHONY: all release deps run single_thread parallel test test-arm lint bench flamegraph roofline \
 	install uninstall dist clean help
 
 all: ## build ./mandelbrot
 	+@$(BUILD) VARIANT=release
 
+# ./mandelbrot itself, whatever variant was asked for.
+release:
+	+@$(BUILD) VARIANT=release DEBUG= PROFILE= SANITIZE= GPROF= TAG=
+
 deps: ## install the libraries that are missing, with apt or dnf
 	@CC="$(CC)" .make/deps.sh
 
-run: all ## draw images/mandelbrot.png; ARGS=... adds options
-	./mandelbrot $(ARGS)
+run: ## build, and draw images/mandelbrot.png; ARGS=... adds options
+	+@$(BUILD) VARIANT=release run
 
 single_thread: ## builds/mandelbrot_single_thread: no OpenMP; the scalar kernel by default
 	+@$(BUILD) VARIANT=$@
@@ -37,14 +41,14 @@ test-arm: ## cross-build, and run the tests under qemu with NEON and three width
 lint: ## clang-format, clang-tidy, shellcheck, and both compilers with warnings as errors
 	+@MAKE="$(MAKE) $(JOBS)" .make/lint.sh
 
-bench: all ## time the standard views, beside other renderers where they are installed
+bench: release ## time the standard views, beside other renderers where they are installed
 	@tests/bench/bench.sh
 
 flamegraph: ## profile the debug build into builds/flamegraph.svg; takes ARGS=... and PROFILE=1
 	+@$(BUILD) VARIANT=single_thread $(if $(filter 1,$(PROFILE)),,DEBUG=1)
 	@.make/flamegraph.sh builds/mandelbrot_single_thread_$(if $(filter 1,$(PROFILE)),profile,debug) $(ARGS)
 
-roofline: all ## draw the benchmark under this machine's ceilings, as builds/roofline.svg
+roofline: release ## draw the benchmark under this machine's ceilings, as builds/roofline.svg
 	@.make/roofline.sh
 
 ROOT = $(DESTDIR)$(PREFIX)
@@ -52,7 +56,7 @@ ROOT = $(DESTDIR)$(PREFIX)
 GENERATED = man:man/man1/mandelbrot.1 bash:bash-completion/completions/mandelbrot \
 	zsh:zsh/site-functions/_mandelbrot fish:fish/vendor_completions.d/mandelbrot.fish
 
-install: all ## install the program, man page and completions; takes PREFIX and DESTDIR
+install: release ## install the program, man page and completions; takes PREFIX and DESTDIR
 	install -D -m 755 mandelbrot "$(ROOT)/bin/mandelbrot"
 	@set -e; for pair in $(GENERATED); do \
 		./mandelbrot --generate "$${pair%%:*}" > builds/generated; \

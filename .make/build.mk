@@ -20,6 +20,7 @@ $(error $(CC) cannot build with libpng; `make deps` installs what is missing)
 endif
 HAS_OPENMP := $(if $(filter single_thread,$(VARIANT)),,$(call wanted,OPENMP,omp.h,-fopenmp))
 HAS_ISAL := $(call wanted,ISAL,isa-l/igzip_lib.h,-lisal)
+HAS_MPFR := $(call wanted,MPFR,mpfr.h,-lmpfr -lgmp)
 ifeq ($(VARIANT)$(HAS_OPENMP),parallel)
 $(error $(CC) cannot build with OpenMP; clang needs libomp-dev (apt) or libomp-devel (dnf))
 endif
@@ -28,21 +29,24 @@ ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 KERNELS_x86_64 := avx2 avx512
 KERNELS_aarch64 := neon sve
 
-ALTERNATIVES := src/system/threads_% src/image/deflate_fast_% \
+ALTERNATIVES := src/system/threads_% src/image/deflate_fast_% src/deep/precise_% \
 	$(patsubst %,src/kernel/%.c,$(KERNELS_x86_64) $(KERNELS_aarch64))
 SOURCES := $(filter-out $(ALTERNATIVES),$(wildcard src/*.c src/*/*.c)) \
 	$(KERNELS_$(ARCH):%=src/kernel/%.c) \
 	src/system/threads_$(if $(HAS_OPENMP),openmp,single).c \
-	src/image/deflate_fast_$(if $(HAS_ISAL),isal,zlib).c
-LIBS := $(if $(HAS_ISAL),-lisal) -lpng -lz -lm $(LDLIBS)
+	src/image/deflate_fast_$(if $(HAS_ISAL),isal,zlib).c \
+	src/deep/precise_$(if $(HAS_MPFR),gmp,none).c
+LIBS := $(if $(HAS_ISAL),-lisal) $(if $(HAS_MPFR),-lmpfr -lgmp) -lpng -lz -lm $(LDLIBS)
 
 # ---- Flags.
 
 CFLAGS ?= -O2 -g
 accepted = $(shell $(CC) -Werror $(1) -E -x c /dev/null >/dev/null 2>&1 && echo $(1))
 
+# Frames stay small so that perf's DWARF unwinder, which copies only the top of a stack, reaches main.
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla \
-	-Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wdouble-promotion
+	-Wstrict-prototypes -Wmissing-prototypes -Wcast-qual -Wwrite-strings -Wdouble-promotion \
+	-Wframe-larger-than=12288
 # These follow the user's CFLAGS: the picture is the same everywhere only if the compiler neither
 # reorders arithmetic nor fuses it unasked. Nothing reads errno or traps after arithmetic.
 ARITHMETIC := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math
@@ -75,7 +79,7 @@ endif
 OBJECTS := $(SOURCES:%.c=$(OUT)/%.o)
 show = $(if $(call on,V),,@echo '  $(1) $@';)
 
-.PHONY: program kernels tests check
+.PHONY: program run kernels tests check
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -84,8 +88,18 @@ program: $(BINARY)
 
 kernels: $(filter $(OUT)/src/kernel/%,$(OBJECTS))
 
+# gprof skips names with a dot, such as escape_time.fma, and charges their time to a neighbour.
 $(BINARY): $(OBJECTS)
 	$(call show,link)$(CC) $(FLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+ifeq ($(GPROF),1)
+	@nm $@ | awk '$$2 ~ /[tT]/ && $$3 ~ /\./ { old = $$3; gsub(/\./, "_", $$3); print old, $$3 }' | \
+		sort -u > $(OUT)/renames
+	@objcopy --redefine-syms=$(OUT)/renames $@
+endif
+
+# For `make run`, whichever variant this is.
+run: $(BINARY)
+	./$(BINARY) $(ARGS)
 
 $(OUT)/%.o: %.c $(OUT)/commands
 	@mkdir -p $(@D)
@@ -96,7 +110,8 @@ $(OUT)/%.o: %.c $(OUT)/commands
 TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/test_*.c))
 TEST_SUPPORT := $(patsubst %.c,$(OUT)/%.o,$(wildcard tests/support/*.c))
 
-$(OUT)/tests/%.o: FLAGS := $(filter-out $(WARNINGS),$(FLAGS)) -Wall -Itests
+$(OUT)/tests/%.o: FLAGS := $(filter-out $(WARNINGS),$(FLAGS)) -Wall -Itests \
+	$(if $(HAS_MPFR),,-DWITHOUT_MPFR)
 
 ifeq ($(ARCH),x86_64)
 $(OUT)/tests/support/emulated_avx512.o: ISA_FLAGS := -mavx2 -mfma -Wno-psabi

@@ -13,6 +13,7 @@ LIBRARIES=(
     "required|png.h|-lpng -lz|libpng-dev|libpng-devel"
     "optional|omp.h|-fopenmp|${omp[0]}|${omp[1]}"
     "optional|isa-l/igzip_lib.h|-lisal|libisal-dev|isa-l-devel"
+    "optional|mpfr.h|-lmpfr -lgmp|libmpfr-dev|mpfr-devel"
     "optional|setjmp.h|-lcmocka|libcmocka-dev|libcmocka-devel"
 )
 

@@ -5,7 +5,8 @@ set -euo pipefail
 read -ra make <<<"${MAKE:-make}"
 cc=aarch64-linux-gnu-gcc
 sysroot=$PWD/builds/arm64
-PACKAGES=(libpng-dev libpng16-16 zlib1g-dev zlib1g libcmocka-dev libcmocka0)
+PACKAGES=(libpng-dev libpng16-16 zlib1g-dev zlib1g libcmocka-dev libcmocka0
+    libgmp-dev libgmp10 libmpfr-dev libmpfr6)
 
 if ! command -v $cc >/dev/null || ! command -v qemu-aarch64 >/dev/null; then
     echo "This needs: sudo apt-get install gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user" >&2
@@ -34,7 +35,7 @@ libraries=$sysroot/usr/lib/aarch64-linux-gnu
 search=$libraries:$sysroot/lib/aarch64-linux-gnu
 build=("${make[@]}" --no-print-directory -f .make/build.mk VARIANT=release TAG=arm64 "CC=$cc"
     "CPPFLAGS=-isystem $sysroot/usr/include -isystem $sysroot/usr/include/aarch64-linux-gnu"
-    "LDFLAGS=-L$libraries -Wl,-rpath,$search")
+    "LDFLAGS=-L$libraries -Wl,--disable-new-dtags,-rpath,$search")
 "${build[@]}" tests
 
 # qemu counts a vector's length in bytes.

@@ -33,9 +33,9 @@ struct colormap {
     /* Counts crowd together just above the view's lowest and have a long tail, at any depth. So a
      * count's "octave", log2((count - base) * per_spread), is what maps evenly onto colours. */
     double base, per_spread;
-    float bins_per_octave;
-    float share_below[HISTOGRAM_BINS + 2];  /* of the view's counts, by octave, in cycles */
-    uint8_t table[COLOR_TABLE_SIZE + 1][4]; /* R, G, B and a spare byte; the last is the inside */
+    float cycles_per_octave, bins_per_octave;
+    float share_below[HISTOGRAM_BINS + 2]; /* of the view's counts, by octave, in cycles */
+    uint8_t (*table)[4]; /* R, G, B and a spare byte; one more entry holds the inside's */
 };
 
 struct smoothing smoothing_for(double bailout);
@@ -50,6 +50,8 @@ bool look_needs_survey(const struct look *look);
  * out. */
 bool colormap_init(struct colormap *map, const struct look *look, double bailout,
                    const double *counts, size_t length);
+
+void colormap_free(struct colormap *map);
 
 /* Writes three bytes for each sample, and may overwrite one more. */
 void colormap_apply(const struct colormap *map, const struct samples *samples, uint8_t *rgb);

@@ -16,7 +16,8 @@ struct job {
 
 struct job_stats {
     struct pipeline_stats pipeline;
-    int64_t limit; /* of iterations, as resolved */
+    int64_t limit;            /* of iterations, as resolved */
+    int64_t reference_length; /* 0 unless the view is deep */
     uint64_t file_size;
     /* Elapsed times. For the stages that threads share, each is the mean over the threads. */
     double seconds[STAGE_COUNT], total_seconds;

@@ -1,4 +1,4 @@
-/* Numbers as users write them, and numbers beyond the range of a double. */
+/* Numbers as users write them. */
 #ifndef NUMBER_H
 #define NUMBER_H
 
@@ -6,20 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* mantissa * 2^exponent. Once normalised, 1 <= |mantissa| < 2, or it is 0 with ZERO_EXPONENT. */
-struct wide {
-    double mantissa;
-    int64_t exponent;
-};
-
-/* Far below any real exponent, yet safe to add up a few times in an int32_t. */
-enum { ZERO_EXPONENT = -(1 << 28) };
-
-struct wide wide_make(double mantissa, int64_t exponent);
-struct wide wide_multiply(struct wide a, struct wide b);
-struct wide wide_divide(struct wide a, struct wide b);
-double wide_to_double(struct wide number);
-double wide_log10(struct wide number);
+#include "wide.h"
 
 /* A decimal number with all its digits. The text is borrowed, and may go on after the number. */
 struct decimal {

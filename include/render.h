@@ -6,7 +6,8 @@
 #include "sampler.h"
 
 enum stage {
-    STAGE_PREPARE, /* the survey and the colormap */
+    STAGE_REFERENCE, /* of a deep view */
+    STAGE_PREPARE,   /* the survey and the colormap */
     STAGE_ITERATE,
     STAGE_COLOR,
     STAGE_ENCODE,

@@ -2,6 +2,7 @@
 #ifndef SAMPLER_H
 #define SAMPLER_H
 
+#include "deep/deep.h"
 #include "scene.h"
 #include "system/clock.h"
 #include "system/error.h"
@@ -11,6 +12,9 @@ struct sampler {
     struct plane_map map;
     struct escape_rule rule;
     const struct kernel *kernel;
+    bool is_deep;
+    struct deep_view deep;
+    double reference_seconds; /* spent on the reference orbit and its leaps */
 };
 
 /* The most samples that a kernel gets at once. More would fall out of the level-2 cache; fewer
@@ -21,14 +25,18 @@ enum { BATCH_SIZE = 8192 };
 struct sampler_worker {
     struct samples samples; /* room for BATCH_SIZE */
     struct kernel_scratch scratch;
+    struct deep_scratch deep_scratch;
 };
 
-/* A limit must be set before the first run. */
+/* A limit must be set before the first run. Close the sampler even if this fails. */
 bool sampler_open(struct sampler *sampler, const struct scene *scene, const struct method *method,
                   struct error *error);
 bool sampler_set_limit(struct sampler *sampler, int64_t limit, const struct progress *progress,
                        struct error *error);
 void sampler_close(struct sampler *sampler);
+
+/* How far it is worth looking for a first escape. */
+int64_t sampler_blind_limit(const struct sampler *sampler);
 
 /* Returns false if memory runs out. Close the worker either way. */
 bool sampler_worker_open(struct sampler_worker *worker, const struct sampler *sampler);

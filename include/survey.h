@@ -9,7 +9,7 @@ enum { SURVEY_COLUMNS = 96, SURVEY_ROWS = 54, SURVEY_SIZE = SURVEY_COLUMNS * SUR
 
 struct survey {
     size_t escaped;
-    double counts[SURVEY_SIZE]; /* the smooth counts of those that escaped, in rising order */
+    double *counts; /* the smooth counts of those that escaped, in rising order; to be freed */
 };
 
 /* Sets the sampler's limit to `iterations`, or to one that suits the view, and surveys with it. */

@@ -28,6 +28,9 @@ struct plane_map {
 /* The distance between neighbouring pixels. */
 struct wide view_spacing(const struct view *view);
 
+/* The distance from the centre to a corner. */
+struct wide view_radius(const struct view *view);
+
 /* Are the pixels too close together for plain doubles? */
 bool view_is_deep(const struct view *view);
 

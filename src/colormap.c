@@ -5,7 +5,7 @@
 #include "logarithm.h"
 
 /* Chosen by eye over views from the whole set to the deepest. */
-static const float CYCLES_PER_OCTAVE = 0.17F;
+static const float LEAST_CYCLES_PER_OCTAVE = 0.17F, LEAST_CYCLES_IN_VIEW = 0.8F;
 static const double SPREAD_OF_MEDIAN = 0.6;
 
 /* Samples coloured at a time, so that each pass finds the one before it in the cache. */
@@ -27,7 +27,7 @@ ALWAYS_INLINE double scaled_norm(const struct smoothing *smoothing, double re, d
 double smooth_count(const struct smoothing *smoothing, const struct samples *samples, size_t i)
 {
     if (samples->count[i] == NEVER_ESCAPES)
-        return NAN;
+        return (double)NAN;
     double norm = scaled_norm(smoothing, samples->z_re[i], samples->z_im[i]);
     double log_ratio = (precise_log2(norm) - smoothing->log_scale) * smoothing->per_log;
     return samples->count[i] + 1 - precise_log2(log_ratio);
@@ -50,6 +50,10 @@ static void fit_octaves(struct colormap *map, const double *counts, size_t lengt
     double spread = fmax(SPREAD_OF_MEDIAN * (median - lowest), 0.5);
     map->base = lowest - spread;
     map->per_spread = 1 / spread;
+    /* Deep views often have a short tail, and would use only the first colours. */
+    double high = length ? counts[length - 1 - length / 200] : 0;
+    float octaves = fmaxf(octave_of(high, map->base, map->per_spread), 1);
+    map->cycles_per_octave = fmaxf(LEAST_CYCLES_PER_OCTAVE, LEAST_CYCLES_IN_VIEW / octaves);
 }
 
 static void fit_histogram(struct colormap *map, const struct palette *palette, const double *counts,
@@ -88,12 +92,19 @@ bool colormap_init(struct colormap *map, const struct look *look, double bailout
         fit_histogram(map, &look->palette, counts, length);
 
     struct color *colors = malloc(COLOR_TABLE_SIZE * sizeof *colors);
-    bool filled = colors && palette_fill(&look->palette, colors, COLOR_TABLE_SIZE);
+    map->table = calloc(COLOR_TABLE_SIZE + 1, sizeof *map->table);
+    bool filled = colors && map->table && palette_fill(&look->palette, colors, COLOR_TABLE_SIZE);
     for (size_t i = 0; filled && i < COLOR_TABLE_SIZE; i++)
         set_entry(map->table[i], colors[i]);
-    set_entry(map->table[COLOR_TABLE_SIZE], color_from_hex(look->inside));
+    if (filled)
+        set_entry(map->table[COLOR_TABLE_SIZE], color_from_hex(look->inside));
     free(colors);
     return filled;
+}
+
+void colormap_free(struct colormap *map)
+{
+    free(map->table);
 }
 
 /* Only the fraction is found in single precision, so a count of 1e15 is no reason for bands. */
@@ -171,7 +182,7 @@ static void find_positions(const struct colormap *map, const struct samples *sam
         find_octaves(map->base, map->per_spread, map->bins_per_octave, counts, length, positions);
         equalise(map->share_below, length, positions);
     } else if (map->period == 0) {
-        find_octaves(map->base, map->per_spread, CYCLES_PER_OCTAVE, counts, length, positions);
+        find_octaves(map->base, map->per_spread, map->cycles_per_octave, counts, length, positions);
     } else {
         find_phases(map->period, counts, length, positions);
     }
@@ -181,12 +192,13 @@ void colormap_apply(const struct colormap *map, const struct samples *samples, u
 {
     float positions[CHUNK];
     int32_t entries[CHUNK];
+    uint8_t(*table)[4] = map->table;
     for (size_t first = 0; first < samples->length; first += CHUNK) {
         size_t length = samples->length - first < CHUNK ? samples->length - first : CHUNK;
         find_positions(map, samples, first, length, positions);
         find_entries(map->offset, samples->count + first, positions, length, entries);
 #pragma GCC unroll 4
         for (size_t i = 0; i < length; i++, rgb += 3)
-            memcpy(rgb, map->table[entries[i]], 4);
+            memcpy(rgb, table[entries[i]], 4);
     }
 }

@@ -17,7 +17,9 @@ static bool render_image(const struct job *job, const struct image_spec *spec,
     struct image_writer writer;
     double mark = clock_now();
     bool done = renderer_open(&renderer, &job->scene, &job->method, spec->content, progress, error);
-    stats->seconds[STAGE_PREPARE] = clock_lap(&mark);
+    stats->seconds[STAGE_REFERENCE] = renderer.sampler.reference_seconds;
+    stats->seconds[STAGE_PREPARE] = clock_lap(&mark) - renderer.sampler.reference_seconds;
+    stats->reference_length = renderer.sampler.deep.reference.length;
     stats->limit = renderer.sampler.rule.limit;
     done = done && image_begin(&writer, spec, output, error) &&
            pipeline_run(&renderer, &job->method, &writer, progress, &stats->pipeline, error) &&

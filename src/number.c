@@ -10,35 +10,6 @@ static const char DIGITS[] = "0123456789";
 /* Past any exponent that a setting accepts, even with 16 MiB of digits before it. */
 enum { HUGE_POWER = 100000000 };
 
-struct wide wide_make(double mantissa, int64_t exponent)
-{
-    if (mantissa == 0)
-        return (struct wide){0, ZERO_EXPONENT};
-    int shift;
-    mantissa = 2 * frexp(mantissa, &shift);
-    return (struct wide){mantissa, exponent + shift - 1};
-}
-
-struct wide wide_multiply(struct wide a, struct wide b)
-{
-    return wide_make(a.mantissa * b.mantissa, a.exponent + b.exponent);
-}
-
-struct wide wide_divide(struct wide a, struct wide b)
-{
-    return wide_make(a.mantissa / b.mantissa, a.exponent - b.exponent);
-}
-
-double wide_to_double(struct wide number)
-{
-    return scalbln(number.mantissa, (long)number.exponent);
-}
-
-double wide_log10(struct wide number)
-{
-    return log10(fabs(number.mantissa)) + (double)number.exponent * log10(2);
-}
-
 static const char *skip_sign(const char *text)
 {
     return text + (*text == '+' || *text == '-');

@@ -1,6 +1,7 @@
 #include "render.h"
 
 #include <endian.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "survey.h"
@@ -15,23 +16,23 @@ bool renderer_open(struct renderer *renderer, const struct scene *scene,
         return false;
 
     bool has_color = content == CONTENT_RGB;
-    struct survey survey;
-    survey.escaped = 0;
-    if (scene->iterations == AUTO_ITERATIONS || (has_color && look_needs_survey(&scene->look))) {
-        if (!survey_view(&survey, sampler, scene->iterations, method->threads, progress, error))
-            return false;
-    } else if (!sampler_set_limit(sampler, scene->iterations, progress, error)) {
-        return false;
-    }
-    if (has_color && !colormap_init(&renderer->colormap, &scene->look, scene->bailout,
-                                    survey.counts, survey.escaped))
-        return FAIL(error, "out of memory");
-    return true;
+    struct survey survey = {0};
+    bool is_ready =
+        scene->iterations == AUTO_ITERATIONS || (has_color && look_needs_survey(&scene->look))
+            ? survey_view(&survey, sampler, scene->iterations, method->threads, progress, error)
+            : sampler_set_limit(sampler, scene->iterations, progress, error);
+    if (is_ready && has_color &&
+        !colormap_init(&renderer->colormap, &scene->look, scene->bailout, survey.counts,
+                       survey.escaped))
+        is_ready = FAIL(error, "out of memory");
+    free(survey.counts);
+    return is_ready;
 }
 
 void renderer_close(struct renderer *renderer)
 {
     sampler_close(&renderer->sampler);
+    colormap_free(&renderer->colormap);
 }
 
 bool render_worker_open(struct render_worker *worker, const struct renderer *renderer)

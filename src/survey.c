@@ -12,46 +12,62 @@ enum {
     GROWTH = 8, /* from one try to the next */
     /* The points that may be left dark although they would escape: one in 500. */
     STRAGGLERS = SURVEY_SIZE / 500,
-    /* Where the search ends if next to nothing escapes. */
-    BLIND_LIMIT = 1 << 19,
 };
 
-struct grid {
-    const struct sampler *sampler;
-    struct point {
+/* Rows go to a kernel a few at a time, so that there is progress to report. */
+enum { MOST_ROWS_AT_ONCE = 9 };
+
+struct surveyor {
+    struct survey *survey;
+    struct sampler *sampler;
+    int threads;
+    const struct progress *progress;
+    struct finding {
         double count, smooth;
-    } points[SURVEY_SIZE];
+    } * grid;
     atomic_bool out_of_memory;
 };
 
-/* Takes every team_size-th row's points that have not escaped yet. */
-static void survey_rows(void *context, int thread, int team_size)
+/* Looks again at the points of some rows that have not escaped yet. */
+static void survey_rows(struct surveyor *surveyor, struct sampler_worker *worker, int first,
+                        int end)
 {
-    struct grid *grid = context;
-    const struct plane_map *map = &grid->sampler->map;
-    struct sampler_worker worker;
-    if (!sampler_worker_open(&worker, grid->sampler)) {
-        grid->out_of_memory = true;
-        sampler_worker_close(&worker);
-        return;
-    }
-    struct point *taken[SURVEY_SIZE];
-    size_t length = 0;
-    for (int row = thread; row < SURVEY_ROWS; row += team_size) {
-        for (int column = 0; column < SURVEY_COLUMNS; column++) {
-            struct point *point = &grid->points[row * SURVEY_COLUMNS + column];
-            if (point->count != NEVER_ESCAPES)
-                continue;
-            taken[length++] = point;
+    const struct plane_map *map = &surveyor->sampler->map;
+    struct finding *grid = surveyor->grid;
+    struct samples *samples = &worker->samples;
+    samples->length = 0;
+    for (int i = first * SURVEY_COLUMNS; i < end * SURVEY_COLUMNS; i++) {
+        int row = i / SURVEY_COLUMNS, column = i % SURVEY_COLUMNS;
+        if (grid[i].count == NEVER_ESCAPES)
             view_append_row(map, (column + 0.5) * map->width / SURVEY_COLUMNS,
-                            (row + 0.5) * map->height / SURVEY_ROWS, 0, 1, &worker.samples);
+                            (row + 0.5) * map->height / SURVEY_ROWS, 0, 1, samples);
+    }
+    sampler_run(surveyor->sampler, worker);
+    const struct smoothing smoothing = smoothing_for(surveyor->sampler->rule.bailout);
+    size_t sample = 0;
+    for (int i = first * SURVEY_COLUMNS; i < end * SURVEY_COLUMNS; i++) {
+        if (grid[i].count == NEVER_ESCAPES) {
+            grid[i] =
+                (struct finding){samples->count[sample], smooth_count(&smoothing, samples, sample)};
+            sample++;
         }
     }
-    sampler_run(grid->sampler, &worker);
-    struct smoothing smoothing = smoothing_for(grid->sampler->rule.bailout);
-    for (size_t i = 0; i < length; i++)
-        *taken[i] =
-            (struct point){worker.samples.count[i], smooth_count(&smoothing, &worker.samples, i)};
+}
+
+static void survey_share(void *context, int thread, int team_size)
+{
+    struct surveyor *surveyor = context;
+    int rows = SURVEY_ROWS / team_size;
+    rows = rows < MOST_ROWS_AT_ONCE ? rows : MOST_ROWS_AT_ONCE;
+    struct sampler_worker worker;
+    if (!sampler_worker_open(&worker, surveyor->sampler))
+        surveyor->out_of_memory = true;
+    for (int row = thread * rows; row < SURVEY_ROWS && !surveyor->out_of_memory;
+         row += team_size * rows) {
+        if (thread == 0)
+            progress_report(surveyor->progress, "surveying", (double)row / SURVEY_ROWS);
+        survey_rows(surveyor, &worker, row, row + rows < SURVEY_ROWS ? row + rows : SURVEY_ROWS);
+    }
     sampler_worker_close(&worker);
 }
 
@@ -61,12 +77,12 @@ static int compare_doubles(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void collect_counts(struct survey *survey, const struct grid *grid, int64_t limit)
+static void collect_counts(struct survey *survey, const struct finding *grid, int64_t limit)
 {
     survey->escaped = 0;
     for (size_t i = 0; i < SURVEY_SIZE; i++) {
-        if (grid->points[i].count != NEVER_ESCAPES && grid->points[i].count <= (double)limit)
-            survey->counts[survey->escaped++] = grid->points[i].smooth;
+        if (grid[i].count != NEVER_ESCAPES && grid[i].count <= (double)limit)
+            survey->counts[survey->escaped++] = grid[i].smooth;
     }
     qsort(survey->counts, survey->escaped, sizeof(double), compare_doubles);
 }
@@ -80,41 +96,34 @@ static double needed_count(const struct survey *survey)
 }
 
 /* This goes by counts alone, which no kernel or shortcut changes, so the limit is the same too. */
-static bool is_conclusive(const struct survey *survey, int64_t limit)
+static bool is_conclusive(const struct survey *survey, const struct sampler *sampler)
 {
+    const int64_t limit = sampler->rule.limit;
     if (survey->escaped <= STRAGGLERS)
-        return limit >= BLIND_LIMIT;
+        return limit >= sampler_blind_limit(sampler);
     return survey->escaped + STRAGGLERS >= SURVEY_SIZE || limit == MAX_ITERATIONS ||
            (double)limit >= GROWTH * needed_count(survey);
 }
 
-static int64_t fitting_limit(const struct survey *survey, int64_t tried)
+static int64_t fitting_limit(const struct survey *survey)
 {
     if (survey->escaped == 0)
-        return tried;
+        return FIRST_TRY; /* more would only be a slower way to an empty picture */
     int64_t limit = LEAST_LIMIT;
     while ((double)limit < 1.5 * needed_count(survey))
         limit *= 2;
     return limit < MAX_ITERATIONS ? limit : MAX_ITERATIONS;
 }
 
-struct surveyor {
-    struct survey *survey;
-    struct sampler *sampler;
-    struct grid grid;
-    int threads;
-    const struct progress *progress;
-};
-
 static bool survey_to(struct surveyor *surveyor, int64_t limit, struct error *error)
 {
     if (!sampler_set_limit(surveyor->sampler, limit, surveyor->progress, error))
         return false;
     int threads = surveyor->threads < SURVEY_ROWS ? surveyor->threads : SURVEY_ROWS;
-    threads_run(threads, survey_rows, &surveyor->grid);
-    if (surveyor->grid.out_of_memory)
+    threads_run(threads, survey_share, surveyor);
+    if (surveyor->out_of_memory)
         return FAIL(error, "out of memory; try fewer --threads");
-    collect_counts(surveyor->survey, &surveyor->grid, limit);
+    collect_counts(surveyor->survey, surveyor->grid, limit);
     return true;
 }
 
@@ -124,29 +133,29 @@ static bool find_limit(struct surveyor *surveyor, struct error *error)
     while (true) {
         if (!survey_to(surveyor, tried, error))
             return false;
-        if (is_conclusive(surveyor->survey, tried))
+        if (is_conclusive(surveyor->survey, surveyor->sampler))
             break;
         tried = tried < MAX_ITERATIONS / GROWTH ? tried * GROWTH : MAX_ITERATIONS;
     }
     /* End with the survey that asking for this limit outright would have made. */
-    int64_t limit = fitting_limit(surveyor->survey, tried);
+    int64_t limit = fitting_limit(surveyor->survey);
     if (limit > tried)
         return survey_to(surveyor, limit, error);
-    collect_counts(surveyor->survey, &surveyor->grid, limit);
+    collect_counts(surveyor->survey, surveyor->grid, limit);
     return sampler_set_limit(surveyor->sampler, limit, surveyor->progress, error);
 }
 
 bool survey_view(struct survey *survey, struct sampler *sampler, int64_t iterations, int threads,
                  const struct progress *progress, struct error *error)
 {
-    struct surveyor surveyor = {.survey = survey,
-                                .sampler = sampler,
-                                .grid.sampler = sampler,
-                                .threads = threads,
-                                .progress = progress};
-    for (size_t i = 0; i < SURVEY_SIZE; i++)
-        surveyor.grid.points[i].count = NEVER_ESCAPES;
-    if (iterations == AUTO_ITERATIONS)
-        return find_limit(&surveyor, error);
-    return survey_to(&surveyor, iterations, error);
+    struct surveyor surveyor = {survey, sampler, threads, progress,
+                                .grid = malloc(SURVEY_SIZE * sizeof(struct finding))};
+    survey->counts = malloc(SURVEY_SIZE * sizeof *survey->counts);
+    bool done = (surveyor.grid && survey->counts) || FAIL(error, "out of memory");
+    for (size_t i = 0; done && i < SURVEY_SIZE; i++)
+        surveyor.grid[i].count = NEVER_ESCAPES;
+    done = done && (iterations == AUTO_ITERATIONS ? find_limit(&surveyor, error)
+                                                  : survey_to(&surveyor, iterations, error));
+    free(surveyor.grid);
+    return done;
 }

@@ -12,6 +12,13 @@ struct wide view_spacing(const struct view *view)
     return wide_divide(wide_make(4.0 / view->height, 0), view->zoom);
 }
 
+struct wide view_radius(const struct view *view)
+{
+    double width = view->width, height = view->height;
+    return wide_multiply(view_spacing(view),
+                         wide_make(sqrt(width * width + height * height) / 2, 0));
+}
+
 bool view_is_deep(const struct view *view)
 {
     return view_spacing(view).exponent < LEAST_PLAIN_EXPONENT;

@@ -57,12 +57,13 @@ static void blends_are_made_in_oklab(void **state)
 static int level_of(const char *options, double count, double fraction)
 {
     struct job job = job_from("-p gray %s", options);
-    static struct colormap map;
+    struct colormap map;
     assert_true(colormap_init(&map, &job.scene.look, 256, NULL, 0));
     double re = pow(256, exp2(1 - fraction)), im = 0;
     uint8_t rgb[4];
     colormap_apply(&map, &(struct samples){.length = 1, .count = &count, .z_re = &re, .z_im = &im},
                    rgb);
+    colormap_free(&map);
     return rgb[0];
 }
 

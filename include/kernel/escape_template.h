@@ -297,9 +297,9 @@ ISA_FUNCTION void ISA(advance_list)(struct escape_run *run, int64_t steps)
     const struct escape_run fixed = *run;
     const struct orbit_list orbits = run->scratch->live;
     const vec latest_start = vec_splat((double)(run->rule->limit - run->elapsed - steps));
-    uint64_t *leaving = run->scratch->leaving;
-#define END(k)                       \
-    mark_lanes(leaving, CHAIN(0, k), \
+    uint64_t *leaving = run->scratch->leaving, word = 0;
+#define END(k)                              \
+    mark_lanes(leaving, &word, CHAIN(0, k), \
                end_round(&fixed, orbits, CHAIN(0, k), x##k, y##k, latest_start));
 
     for (size_t at = 0; at < fixed.live; at += GROUP) {

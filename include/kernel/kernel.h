@@ -2,6 +2,7 @@
 #ifndef KERNEL_KERNEL_H
 #define KERNEL_KERNEL_H
 
+#include "kernel/perturb.h"
 #include "samples.h"
 
 /* One thread's working memory: lists of orbits that are still being followed. */
@@ -22,8 +23,8 @@ typedef uint64_t kernel_function(const struct escape_rule *rule, struct samples 
 
 struct kernel {
     const char *name, *summary;
-    bool is_vector;
     kernel_function *iterate;
+    const struct perturb_sweeps *sweeps; /* for deep views; not in `naive` */
     /* Runs the bare recurrence, with no test and no memory traffic, for `steps` steps on as many
      * orbits as keep the processor busy. Returns the iterations done. Not in `naive`. */
     uint64_t (*spin)(uint64_t steps);

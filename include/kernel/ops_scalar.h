@@ -14,7 +14,7 @@
 #define ISA(name) name##_scalar
 
 /* Goes before each function that is not inlined. */
-#define ISA_FUNCTION USES_FMA static __attribute__((unused))
+#define ISA_FUNCTION USES_FMA static
 
 /* An operation's result is ready several cycles after it starts, so independent chains of work are
  * interleaved. These repeat a statement for as many as the registers hold, for the plain loop and

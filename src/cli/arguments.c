@@ -76,7 +76,7 @@ static bool apply_arguments(struct settings *settings, int argc, char **argv, un
         if (code == -1 && optind >= argc)
             return true;
         if (code == -1 || code == 1)
-            return REFUSE(error, "unexpected argument '%.60s'; an output file goes after -o",
+            return REFUSE(error, "unexpected argument '%.60s'; write -o FILE, or --stats=json",
                           code == 1 ? optarg : argv[optind]);
         const struct option_row *row = row_of_code(code);
         if (!row || (code >= FIRST_LONG_CODE && !is_spelt_out(word)))

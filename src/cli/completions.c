@@ -54,8 +54,9 @@ void print_bash_completions(void)
     }
     printf("    esac\n"
            "    mapfile -t COMPREPLY < <(compgen ${files:+-f} -W \"$words\" -- \"$word\")\n"
+           "    [[ -z $files ]] || compopt -o filenames 2>/dev/null || true\n"
            "}\n"
-           "complete -o filenames -F _mandelbrot mandelbrot\n");
+           "complete -F _mandelbrot mandelbrot\n");
 }
 
 static void print_zsh_option(const struct option_row *row)
@@ -99,6 +100,8 @@ void print_fish_completions(void)
             printf(" -s %c", row->letter);
         if (row->argument && !(row->flags & OPTION_OPTIONAL))
             printf(" %s", row->flags & OPTION_PATH ? "-r" : "-x");
+        else if (row->argument)
+            printf(" -f");
         if (row->choices)
             printf(" -a '%s'", choices_of(row, text));
         printf(" -d '");

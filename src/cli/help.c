@@ -15,6 +15,7 @@ static const struct {
     {"", "the whole set, as a 1080p PNG"},
     {" --view seahorse -s 4k -o wall.png", "a wallpaper"},
     {" -c -0.7453,0.1127 -z 3000 -p ember", "your own place and colours"},
+    {" -c 0,1 -z 1e1000", "any depth, with no extra option"},
     {" -s 40000x30000 -o poster.png", "a poster, in little memory"},
     {" -i 1000 -o counts.npy", "raw counts for NumPy"},
     {" --benchmark", "what each speed-up is worth"},
@@ -114,6 +115,7 @@ void print_version(void)
     printf("mandelbrot %s\n", MANDELBROT_VERSION);
     printf("threads: %s\n", threads_supported() ? "OpenMP" : "none in this build");
     printf("PNG compression: %s\n", deflate_library());
+    printf("deep zoom: %s\n", precise_library() ? precise_library() : "none in this build");
 }
 
 static void print_entry(const char *name, const char *summary)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 static const double PATIENCE = 0.7, REDRAW_INTERVAL = 0.1; /* seconds */
@@ -38,8 +39,14 @@ static void draw_bar(void *context, const char *task, double share_done)
     const int width = sizeof FULL_BAR - 1;
     char left[DURATION_SIZE];
     format_duration(ceil((now - bar->task_start) * (1 - share_done) / share_done + 1e-9), left);
-    fprintf(stderr, "\r%s [%-*.*s] %3.0f%%, %s left%s", task, width, (int)(share_done * width),
-            FULL_BAR, floor(share_done * 100), left, ERASE_TO_END);
+    char line[128];
+    snprintf(line, sizeof line, "%s %3.0f%%, %s left  [%-*.*s]", task, floor(share_done * 100),
+             left, width, (int)(share_done * width), FULL_BAR);
+
+    /* A line that wraps cannot be drawn over. */
+    struct winsize window = {0};
+    ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+    fprintf(stderr, "\r%.*s%s", window.ws_col - 1, line, ERASE_TO_END);
 }
 
 struct progress progress_bar_start(struct progress_bar *bar, bool is_wanted)

@@ -7,8 +7,8 @@
 #include "cli/setters.h"
 #include "system/memory.h"
 
-static const char *const STAGE_NAMES[STAGE_COUNT] = {"prepare", "iterate", "color", "encode",
-                                                     "write"};
+static const char *const STAGE_NAMES[STAGE_COUNT] = {"reference", "prepare", "iterate",
+                                                     "color",     "encode",  "write"};
 
 double stats_iterations_per_second(const struct job_stats *stats)
 {
@@ -45,6 +45,7 @@ static void print_json(FILE *stream, const struct job *job, const struct job_sta
             schedule_names(job->method.schedule));
     fprintf(stream, "\"pixels\": %" PRIu64 ", \"iteration_limit\": %" PRId64 ", ", pixels_of(job),
             stats->limit);
+    fprintf(stream, "\"reference_length\": %" PRId64 ", ", stats->reference_length);
     fprintf(stream, "\"iterations\": %" PRIu64 ", \"seconds\": {", pipeline->tally.iterations);
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         fprintf(stream, "\"%s\": %.6f, ", STAGE_NAMES[stage], stats->seconds[stage]);
@@ -81,8 +82,10 @@ static void print_text(FILE *stream, const struct job *job, const struct job_sta
     fprintf(stream, "pixels        %" PRIu64 "\n", pixels_of(job));
     fprintf(stream, "iterations    %" PRIu64 " executed, limit %" PRId64 "\n",
             pipeline->tally.iterations, stats->limit);
+    if (stats->reference_length)
+        fprintf(stream, "reference     %" PRId64 " iterations\n", stats->reference_length);
     fprintf(stream, "time          %9.4f s\n", total);
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
+    for (int stage = stats->reference_length ? 0 : STAGE_PREPARE; stage < STAGE_COUNT; stage++)
         print_stage(stream, STAGE_NAMES[stage], stats->seconds[stage], total);
     print_stage(stream, "idle", idle_seconds(stats), total);
     fprintf(stream, "busy\n");

@@ -51,9 +51,9 @@ static char *follow_links(const char *path)
     return current;
 }
 
-static FILE *open_temporary(struct output *output, mode_t mode)
+static FILE *open_temporary(struct output *output, const char *neighbour, mode_t mode)
 {
-    char *name = path_beside(output->target, ".mandelbrot-XXXXXX");
+    char *name = path_beside(neighbour, ".mandelbrot-XXXXXX");
     if (!name)
         return NULL;
     cleanup_hold_signals();
@@ -91,9 +91,16 @@ static FILE *open_stream(struct output *output, const char *path)
     output->target = follow_links(path);
     if (!output->target)
         return NULL;
-    bool is_linked = exists && (status.st_nlink > 1 || strcmp(output->target, path) != 0);
-    output->kind = is_linked ? OUTPUT_COPIED : OUTPUT_RENAMED;
-    return open_temporary(output, exists ? status.st_mode & 0777 : new_file_mode());
+    if (!exists) {
+        output->kind = OUTPUT_RENAMED;
+        return open_temporary(output, output->target, new_file_mode());
+    }
+    /* Renaming would part a file from its links or its owner, and needs a writable folder. */
+    bool is_plain =
+        status.st_nlink == 1 && status.st_uid == geteuid() && strcmp(output->target, path) == 0;
+    FILE *stream = open_temporary(output, output->target, status.st_mode & 0777);
+    output->kind = is_plain && stream ? OUTPUT_RENAMED : OUTPUT_COPIED;
+    return stream || errno != EACCES ? stream : tmpfile();
 }
 
 bool output_open(struct output *output, const char *path, struct error *error)

@@ -3,6 +3,7 @@
 #include "kernel/ops_scalar.h"
 
 #include "kernel/escape_template.h"
+#include "kernel/perturb_template.h"
 #include "mandelbrot.h"
 
 static uint64_t run_scalar_kernel(const struct escape_rule *rule, struct samples *samples,
@@ -17,5 +18,6 @@ const struct kernel kernel_scalar = {
     .name = "scalar",
     .summary = "plain C, one pixel at a time; the reference for all others",
     .iterate = run_scalar_kernel,
+    .sweeps = &sweeps_scalar,
     .spin = spin_scalar,
 };

@@ -31,7 +31,8 @@ static void end_by_signal(int number)
 
 void cleanup_install(void)
 {
-    static const int ENDING[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGABRT};
+    static const int ENDING[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGXCPU,
+                                 SIGABRT, SIGALRM, SIGUSR1, SIGUSR2};
     const struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = SA_RESTART};
     for (size_t i = 0; i < COUNT_OF(ENDING); i++) {
         struct sigaction before;

@@ -1,8 +1,10 @@
 #include "system/memory.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum { CACHE_LINE = 64, LINE_DOUBLES = CACHE_LINE / sizeof(double), PAGE_DOUBLES = 512 };
 
@@ -17,6 +19,25 @@ void *allocate_arrays(double **const arrays[], size_t count, size_t length)
     for (size_t i = 0; i < count; i++)
         *arrays[i] = first + i * stride;
     return block;
+}
+
+static bool is_affordable(size_t count, size_t size)
+{
+    return count <= (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE) / size;
+}
+
+void *allocate_large(size_t count, size_t size)
+{
+    return is_affordable(count, size) ? malloc(count * size) : NULL;
+}
+
+void *grow_array(void *array, size_t *capacity, size_t size)
+{
+    size_t wanted = *capacity + *capacity / 2 + 1024;
+    void *grown = is_affordable(wanted, size) ? realloc(array, wanted * size) : NULL;
+    if (grown)
+        *capacity = wanted;
+    return grown;
 }
 
 size_t peak_memory(void)

@@ -39,3 +39,12 @@ test_benchmark_climbs_the_ladder() {
     [[ $(grep -v naive report | grep -c '"matches_scalar": false') == 0 ]]
     [[ $(grep -c '"matches_scalar": true' report) -ge $(mandelbrot --list kernels | grep -vc opencl) ]]
 }
+
+test_flame_graph_starts_at_main() {
+    needs_debug_build
+    needs perf
+    mkdir builds
+    "$ROOT/.make/flamegraph.sh" "$DEBUG_BUILD" -s 640x360 2>log || skip "$(head -1 log)"
+    grep -q '^main;.*;escape_time' builds/flamegraph.folded
+    grep -q escape_time builds/flamegraph.svg
+}

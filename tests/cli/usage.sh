@@ -51,18 +51,19 @@ test_everything_listed_works() {
     local topic name
     for topic in kernel palette view; do
         for name in $(mandelbrot --list "${topic}s" | cut -d' ' -f1); do
-            mandelbrot -q -s 8x8 -i 20 "--$topic" "$name" --format none
+            mandelbrot -q -s 8x8 -i 20 "--$topic" "$name" --format none 2>log ||
+                grep -q 'lacks GMP' log
         done
     done
-    expect_files
+    expect_files log
 }
 
 test_man_page_and_completions_know_every_option() {
     local kind option
     for kind in man bash zsh fish; do
-        mandelbrot --generate "$kind" | tr -d "\\\\" >"$kind"
+        mandelbrot --generate "$kind" | tr -d "\\\\" >generated
         for option in $(mandelbrot --help | grep -oE '^ +(-., )?--[a-z-]+' | sed 's/.*--//'); do
-            grep -qE -- "(--|-l )$option" "$kind" || fail "$kind lacks $option"
+            grep -qE -- "(--|-l )$option" generated || fail "$kind lacks $option"
         done
     done
 }

@@ -1,0 +1,28 @@
+/* A build without GMP and MPFR. */
+#include "deep/precise.h"
+
+const char *precise_library(void)
+{
+    return NULL;
+}
+
+struct precise_orbit *precise_open(const struct decimal *re, const struct decimal *im,
+                                   int64_t most_bits, struct error *error)
+{
+    (void)re, (void)im, (void)most_bits;
+    error_set(error, ERROR_USAGE,
+              "--zoom is too deep for this build, which lacks GMP and MPFR; install libmpfr-dev "
+              "(apt) or mpfr-devel (dnf), as `make deps` does, and build again");
+    return NULL;
+}
+
+struct wide_complex precise_step(struct precise_orbit *orbit, int64_t bits)
+{
+    (void)orbit, (void)bits;
+    return complex_make(0, 0, 0);
+}
+
+void precise_close(struct precise_orbit *orbit)
+{
+    (void)orbit;
+}

@@ -1,0 +1,238 @@
+/* Deep views against plain MPFR iteration, which shares nothing with the renderer. */
+#include "support/support.h"
+
+#ifndef WITHOUT_MPFR
+#include <mpfr.h>
+
+/* The count at `right` and `up` pixels from the centre. */
+static int64_t exact_count(const struct scene *scene, double right, double up)
+{
+    const struct view *view = &scene->view;
+    const double angle = view->rotation * M_PI / 180;
+    const double step = 4 / (view->zoom.mantissa * view->height);
+    mpfr_t c_re, c_im, x, y, xx, yy;
+    mpfr_inits2(view->zoom.exponent + 128, c_re, c_im, x, y, xx, yy, (mpfr_ptr)NULL);
+    mpfr_strtofr(c_re, view->centre_re.text, NULL, 10, MPFR_RNDN);
+    mpfr_strtofr(c_im, view->centre_im.text, NULL, 10, MPFR_RNDN);
+    mpfr_set_d(x, step * (right * cos(angle) - up * sin(angle)), MPFR_RNDN);
+    mpfr_set_d(y, step * (right * sin(angle) + up * cos(angle)), MPFR_RNDN);
+    mpfr_div_2si(x, x, view->zoom.exponent, MPFR_RNDN);
+    mpfr_div_2si(y, y, view->zoom.exponent, MPFR_RNDN);
+    mpfr_add(c_re, c_re, x, MPFR_RNDN);
+    mpfr_add(c_im, c_im, y, MPFR_RNDN);
+    mpfr_set(x, c_re, MPFR_RNDN);
+    mpfr_set(y, c_im, MPFR_RNDN);
+    int64_t n = 1;
+    for (; n <= scene->iterations; n++) {
+        if (hypot(mpfr_get_d(x, MPFR_RNDN), mpfr_get_d(y, MPFR_RNDN)) > scene->bailout)
+            break;
+        mpfr_sqr(xx, x, MPFR_RNDN);
+        mpfr_sqr(yy, y, MPFR_RNDN);
+        mpfr_mul_2ui(x, x, 1, MPFR_RNDN);
+        mpfr_fma(y, x, y, c_im, MPFR_RNDN);
+        mpfr_sub(x, xx, yy, MPFR_RNDN);
+        mpfr_add(x, x, c_re, MPFR_RNDN);
+    }
+    mpfr_clears(c_re, c_im, x, y, xx, yy, (mpfr_ptr)NULL);
+    return n <= scene->iterations ? n : -1;
+}
+
+enum { UNSETTLED = -2, MOST_PROBES = 12 };
+
+static int64_t settled_count(const struct scene *scene, size_t pixel)
+{
+    const size_t x = pixel % scene->view.width, y = pixel / scene->view.width;
+    const double right = x + 0.5 - scene->view.width / 2.0, up = scene->view.height / 2.0 - y - 0.5;
+    const int64_t count = exact_count(scene, right, up);
+    bool is_settled = exact_count(scene, right, up + 0.01) == count &&
+                      exact_count(scene, right - 0.00866, up - 0.005) == count &&
+                      exact_count(scene, right + 0.00866, up - 0.005) == count;
+    return is_settled ? count : UNSETTLED;
+}
+
+/* Checks some pixels, the middle one among them, with every kernel and with shortcuts on and off.
+ */
+static void check_view(struct job job)
+{
+    const size_t pixels = pixels_in(&job), probes = pixels < MOST_PROBES ? pixels : MOST_PROBES;
+    size_t places[MOST_PROBES], settled = 0;
+    int64_t exact[MOST_PROBES];
+    for (size_t i = 0; i < probes; i++) {
+        places[i] = probes == pixels ? i : i ? (size_t)random_below((int)pixels) : pixels / 2;
+        exact[i] = settled_count(&job.scene, places[i]);
+        settled += exact[i] != UNSETTLED;
+    }
+    assert_true(settled >= probes / 3);
+    for (size_t run = 0; exact_kernel_at(run / 2); run++) {
+        job.method.kernel = exact_kernel_at(run / 2);
+        job.method.shortcuts = run % 2;
+        int64_t *counts = render_counts(job);
+        for (size_t i = 0; i < probes; i++) {
+            if (exact[i] != UNSETTLED)
+                assert_int_equal(counts[places[i]], exact[i]);
+        }
+        free(counts);
+    }
+}
+
+/* Plain doubles end near 1e13 at this size, squares underflow from 1e154, the exponent is extended
+ * from 1e270, and doubles themselves end at 1e308 and 1e324. */
+static void each_change_of_number_type_is_exact(void **state)
+{
+    const char *zooms[] = {"1e11",  "1e12",  "7e12",  "9e12",  "1e14",  "1e16",  "1e89",
+                           "1e91",  "1e150", "1e154", "1e162", "1e269", "3e270", "1e272",
+                           "1e300", "1e307", "1e309", "1e324", "1e700"};
+    for (size_t i = 0; i < COUNT_OF(zooms); i++)
+        check_view(job_from("-s 13x9 -c 0,1 -z %s -i 3000", zooms[i]));
+    for (int power = 11; power <= 16; power++)
+        check_view(job_from("--view spiral -s 13x9 -z 3e%d -i 6000", power));
+}
+
+static void tiny_images_are_exact(void **state)
+{
+    check_view(job_from("-s 3x3 -c -2,0 -z 1e40 -i 500"));
+    check_view(job_from("-s 3x3 -c -2,0 -z 1e400 -i 1500"));
+    check_view(job_from("-s 3x3 -c 0,-1 -z 1e400 -i 1500 --bailout 2"));
+    check_view(job_from("-s 1x1 -c 0,1 -z 1e30 -i 50"));
+    check_view(job_from("--view rosette -s 3x3 -i 9000"));
+}
+
+static void rotation_is_exact(void **state)
+{
+    check_view(job_from("-s 20x7 -c 0,1 -z 1e320 -i 2000 --rotate 137.5"));
+    check_view(job_from("--view rosette -s 12x9 --rotate -75 -i 9000"));
+}
+
+static void a_centre_that_escapes_serves(void **state)
+{
+    check_view(job_from("-s 9x9 -c 0.5,0.5 -z 1e50 -i 100"));
+    check_view(job_from("-s 9x9 -c 1e40,0 -z 1e500 -i 100 --bailout 1e100"));
+    check_view(job_from("-s 13x9 -c -2.00000000000000000001,0 -z 1e20 -i 300"));
+    check_view(job_from("-s 13x9 -c 0.000000000000000000001,1 -z 1e21 -i 300"));
+}
+
+static void limits_are_exact(void **state)
+{
+    for (int limit = 262; limit <= 274; limit++)
+        check_view(job_from("-s 7x5 -c 0,1 -z 1e100 -i %d", limit));
+}
+
+/* The last minibrot of a period on the real axis, centred to every digit. The reference then passes
+ * closer to 0 than a double can hold. */
+static struct job minibrot_near_the_tip(int period, const char *options)
+{
+    mpfr_t c, z, slope;
+    mpfr_inits2(8 * period + 200, c, z, slope, (mpfr_ptr)NULL);
+    mpfr_set_d(c, 1.5 * M_PI * M_PI, MPFR_RNDN);
+    mpfr_div_2ui(c, c, 2 * period, MPFR_RNDN);
+    mpfr_sub_ui(c, c, 2, MPFR_RNDN);
+    for (int round = 0; round < 10; round++) { /* Newton's method */
+        mpfr_set_zero(z, 1);
+        mpfr_set_zero(slope, 1);
+        for (int n = 0; n < period; n++) {
+            mpfr_mul(slope, slope, z, MPFR_RNDN);
+            mpfr_mul_2ui(slope, slope, 1, MPFR_RNDN);
+            mpfr_add_ui(slope, slope, 1, MPFR_RNDN);
+            mpfr_fma(z, z, z, c, MPFR_RNDN);
+        }
+        mpfr_div(z, z, slope, MPFR_RNDN);
+        mpfr_sub(c, c, z, MPFR_RNDN);
+    }
+    char text[8000];
+    mpfr_sqr(slope, slope, MPFR_RNDN);
+    mpfr_snprintf(text, sizeof text, "-c %.*Rf,0 -z %.3Re", 2 * period + 30, c, slope);
+    mpfr_clears(c, z, slope, (mpfr_ptr)NULL);
+    return job_from("%s -i %d %s", text, 12 * period, options);
+}
+
+static void a_minibrot_s_centre_is_exact(void **state)
+{
+    const int periods[] = {14, 130, 260, 560};
+    for (size_t i = 0; i < COUNT_OF(periods); i++) {
+        struct job job = minibrot_near_the_tip(periods[i], "-s 9x7 --rotate 10");
+        check_view(job);
+        int64_t *counts = render_counts(job);
+        assert_int_equal(counts[9 * 7 / 2], -1);
+        assert_true(counts[8] > 0 || counts[0] > 0);
+        free(counts);
+    }
+}
+
+static void the_interior_needs_neither_time_nor_memory(void **state)
+{
+    struct job job = minibrot_near_the_tip(130, "-s 5x5 -i 1e15 --color-period 9");
+    job.scene.view.zoom.exponent += 5;
+    struct job_stats stats = render_stats(job);
+    assert_int_equal(stats.reference_length, 130);
+    assert_false(stats.pipeline.tally.any_escape);
+
+    stats = render_stats(job_from("-s 5x5 -c -0.5,0.1 -z 1e500 -i 1e15"));
+    assert_in_range(stats.reference_length, 1, 10000);
+    assert_false(stats.pipeline.tally.any_escape);
+}
+
+static void pixels_do_not_depend_on_threads_or_vectors(void **state)
+{
+    const char *views[] = {"rosette", "abyss"};
+    for (size_t v = 0; v < COUNT_OF(views); v++) {
+        struct job job = job_from("--view %s -s 48x27 -j 1 -i auto", views[v]);
+        uint8_t *expected = render_rgb(job);
+        for (size_t i = 0; exact_kernel_at(i); i++) {
+            job.method.kernel = exact_kernel_at(i);
+            job.method.threads = 2 + (int)i;
+            uint8_t *actual = render_rgb(job);
+            assert_memory_equal(actual, expected, 3 * pixels_in(&job));
+            free(actual);
+        }
+        free(expected);
+    }
+}
+
+static void automatic_settings_show_deep_views(void **state)
+{
+    struct job job = job_from("--view abyss -s 48x27 -i auto -p gray");
+    uint8_t *rgb = render_rgb(job);
+    bool seen[256] = {false};
+    int black = 0, levels = 0;
+    for (size_t i = 0; i < pixels_in(&job); i++) {
+        black += rgb[3 * i] == 0;
+        levels += !seen[rgb[3 * i]];
+        seen[rgb[3 * i]] = true;
+    }
+    assert_in_range(black, 0, pixels_in(&job) / 20);
+    assert_in_range(levels, 150, 256);
+    free(rgb);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_change_of_number_type_is_exact),
+        cmocka_unit_test(tiny_images_are_exact),
+        cmocka_unit_test(rotation_is_exact),
+        cmocka_unit_test(a_centre_that_escapes_serves),
+        cmocka_unit_test(limits_are_exact),
+        cmocka_unit_test(a_minibrot_s_centre_is_exact),
+        cmocka_unit_test(the_interior_needs_neither_time_nor_memory),
+        cmocka_unit_test(pixels_do_not_depend_on_threads_or_vectors),
+        cmocka_unit_test(automatic_settings_show_deep_views),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+#else
+static void deep_views_are_refused_with_advice(void **state)
+{
+    struct job job = job_from("-z 1e20 --format none");
+    struct job_stats stats;
+    struct error error;
+    assert_false(job_run(&job, &(struct progress){0}, &stats, &error));
+    assert_non_null(strstr(error.message, "libmpfr-dev"));
+}
+
+int main(void)
+{
+    puts("skipped: the counts of deep views, since this build has no MPFR");
+    const struct CMUnitTest tests[] = {cmocka_unit_test(deep_views_are_refused_with_advice)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+#endif

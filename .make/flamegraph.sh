@@ -24,7 +24,7 @@ record=(perf record -q -e cpu-clock -o builds/perf.data)
     "In a container, also start it with --cap-add PERFMON (or SYS_ADMIN)."
 
 # DWARF unwinding also sees through libm and the compressors, which have no frame pointers.
-"${record[@]}" -F 499 --call-graph dwarf,32768 "$@"
+"${record[@]}" -F 499 --call-graph dwarf,65528 "$@"
 
 # perf prints each stack from the leaf up; the tool wants "main;...;leaf count".
 perf script -i builds/perf.data --no-inline -F ip,sym | awk -v RS= -F'\n' '{

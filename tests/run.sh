@@ -36,7 +36,7 @@ for name in $(compgen -A function test_); do
     mkdir "$work/$name"
     (
         set -eE
-        trap 'echo "failed: $BASH_COMMAND"' ERR
+        trap 'echo "failed: $BASH_COMMAND" >&2' ERR
         cd "$work/$name"
         "$name"
     ) >"$work/log" 2>&1 </dev/null

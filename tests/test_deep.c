@@ -50,19 +50,29 @@ static int64_t settled_count(const struct scene *scene, size_t pixel)
     return is_settled ? count : UNSETTLED;
 }
 
+static size_t probed, settled;
+
+/* In small images many pixels are unsettled, but a test must not pass for want of any. */
+static int enough_were_settled(void **state)
+{
+    bool is_enough = 3 * settled > probed;
+    probed = settled = 0;
+    return !is_enough;
+}
+
 /* Checks some pixels, the middle one among them, with every kernel and with shortcuts on and off.
  */
 static void check_view(struct job job)
 {
     const size_t pixels = pixels_in(&job), probes = pixels < MOST_PROBES ? pixels : MOST_PROBES;
-    size_t places[MOST_PROBES], settled = 0;
+    size_t places[MOST_PROBES];
     int64_t exact[MOST_PROBES];
     for (size_t i = 0; i < probes; i++) {
         places[i] = probes == pixels ? i : i ? (size_t)random_below((int)pixels) : pixels / 2;
         exact[i] = settled_count(&job.scene, places[i]);
         settled += exact[i] != UNSETTLED;
     }
-    assert_true(settled >= probes / 3);
+    probed += probes;
     for (size_t run = 0; exact_kernel_at(run / 2); run++) {
         job.method.kernel = exact_kernel_at(run / 2);
         job.method.shortcuts = run % 2;
@@ -207,12 +217,12 @@ static void automatic_settings_show_deep_views(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_change_of_number_type_is_exact),
-        cmocka_unit_test(tiny_images_are_exact),
-        cmocka_unit_test(rotation_is_exact),
-        cmocka_unit_test(a_centre_that_escapes_serves),
-        cmocka_unit_test(limits_are_exact),
-        cmocka_unit_test(a_minibrot_s_centre_is_exact),
+        cmocka_unit_test_teardown(each_change_of_number_type_is_exact, enough_were_settled),
+        cmocka_unit_test_teardown(tiny_images_are_exact, enough_were_settled),
+        cmocka_unit_test_teardown(rotation_is_exact, enough_were_settled),
+        cmocka_unit_test_teardown(a_centre_that_escapes_serves, enough_were_settled),
+        cmocka_unit_test_teardown(limits_are_exact, enough_were_settled),
+        cmocka_unit_test_teardown(a_minibrot_s_centre_is_exact, enough_were_settled),
         cmocka_unit_test(the_interior_needs_neither_time_nor_memory),
         cmocka_unit_test(pixels_do_not_depend_on_threads_or_vectors),
         cmocka_unit_test(automatic_settings_show_deep_views),

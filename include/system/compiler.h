@@ -5,8 +5,14 @@
 #include <limits.h> /* for __GLIBC__ */
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
+
+/* Without optimisation, inlining would only make huge frames and hide names from a profile. */
+#ifdef __OPTIMIZE__
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE static inline
+#endif
 
 /* One rounding for a * b + c. Unlike fma(), this is an instruction even at -O0. */
 #define FMA(a, b, c) __builtin_fma(a, b, c)

@@ -15,7 +15,7 @@ static const struct {
     {"", "the whole set, as a 1080p PNG"},
     {" --view seahorse -s 4k -o wall.png", "a wallpaper"},
     {" -c -0.7453,0.1127 -z 3000 -p ember", "your own place and colours"},
-    {" -c 0,1 -z 1e1000", "any depth, with no extra option"},
+    {" -c 0,1 -z 1e1000", "any depth, exactly"},
     {" -s 40000x30000 -o poster.png", "a poster, in little memory"},
     {" -i 1000 -o counts.npy", "raw counts for NumPy"},
     {" --benchmark", "what each speed-up is worth"},

@@ -86,8 +86,8 @@ static const struct named_view VIEWS[] = {
      "a thorn, at 1e1004",
      {{"center", ABYSS}, {"zoom", "1.2e1004"}, {"palette", "aurora"}}},
     {"island",
-     "the minibrot at the heart of abyss, at 1e1339",
-     {{"center", ABYSS}, {"zoom", "3.610e1338"}, {"palette", "ember"}}},
+     "the minibrot at the heart of abyss, at 5e1338",
+     {{"center", ABYSS}, {"zoom", "5e1338"}, {"palette", "ember"}}},
 };
 
 const struct named_view *named_view_at(size_t index)

@@ -77,7 +77,9 @@ static void update_state(struct reference *reference, struct wide_complex z)
     struct wide size = complex_abs(z);
     /* How far from Z the view's pixels are by now, to first order. */
     struct wide reach = wide_multiply(reference->radius, complex_abs(reference->slope));
-    if (wide_is_less(wide_make(2, 0), size) ||
+    /* Not at 2: left of -2, an orbit can creep past it while the pixels are still too close to
+     * survive being added to Z. */
+    if (wide_is_less(wide_make(4, 0), size) ||
         !wide_is_less(wide_make(reach.mantissa, reach.exponent + 1), size)) {
         reference->state = REFERENCE_CLOSED;
         return;

@@ -45,7 +45,7 @@ test_interrupt_keeps_the_old_file() {
 
 # The image would take days, so this also shows that rows arrive before the render ends.
 test_closed_pipe_ends_the_render() {
-    mandelbrot -s 20000x1000000 -i 100 --format ppm -o - 2>log | head -c 200000 >start
+    "${PROGRAM[@]}" -s 20000x1000000 -i 100 --format ppm -o - 2>log | head -c 200000 >start
     [[ ${PIPESTATUS[0]} == 1 && $(wc -c <start) == 200000 ]]
     [[ $(<log) == "mandelbrot: cannot write standard output: Broken pipe" ]]
 }

@@ -9,7 +9,7 @@ BUILD = $(MAKE) --no-print-directory $(JOBS) -f .make/build.mk
 
 # Goals run one after another, so `deps` is over before the next starts. Each compiles in parallel.
 .NOTPARALLEL:
-.PHONY: all release deps run single_thread parallel test test-arm lint bench flamegraph roofline \
+.PHONY: all release deps run single_thread parallel test test-arm lint bench gallery flamegraph roofline \
 	install uninstall dist clean help
 
 all: ## build ./mandelbrot
@@ -43,6 +43,9 @@ lint: ## clang-format, clang-tidy, shellcheck, and both compilers with warnings 
 
 bench: release ## time the standard views, beside other renderers where they are installed
 	@tests/bench/bench.sh
+
+gallery: release ## render the commands of docs/gallery.md into images/gallery/
+	grep '^    ./mandelbrot ' docs/gallery.md | sh -ev
 
 flamegraph: ## profile the debug build into builds/flamegraph.svg; takes ARGS=... and PROFILE=1
 	+@$(BUILD) VARIANT=single_thread $(if $(filter 1,$(PROFILE)),,DEBUG=1)
@@ -80,5 +83,5 @@ help: ## show this list
 		sub(/^[^:]*:/, ""); printf "  make %-14s %s\n", name, $$0 }'
 	@echo
 	@echo "  DEBUG=1, PROFILE=1, SANITIZE=1, GPROF=1   build a variant, with that suffix, in builds/"
-	@echo "  ISAL=0, MPFR=0, OPENMP=0                  leave out an optional library"
+	@echo "  ISAL=0, MPFR=0, OPENMP=0, SIXEL=0         leave out an optional library"
 	@echo "  CC, CPPFLAGS, CFLAGS, LDFLAGS, LDLIBS     as usual"

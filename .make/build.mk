@@ -21,6 +21,8 @@ endif
 HAS_OPENMP := $(if $(filter single_thread,$(VARIANT)),,$(call wanted,OPENMP,omp.h,-fopenmp))
 HAS_ISAL := $(call wanted,ISAL,isa-l/igzip_lib.h,-lisal)
 HAS_MPFR := $(call wanted,MPFR,mpfr.h,-lmpfr -lgmp)
+SIXEL_HEADERS := -idirafter /usr/include/sixel # where Debian keeps them
+HAS_SIXEL := $(call wanted,SIXEL,sixel.h,$(SIXEL_HEADERS) -lsixel)
 ifeq ($(VARIANT)$(HAS_OPENMP),parallel)
 $(error $(CC) cannot build with OpenMP; clang needs libomp-dev (apt) or libomp-devel (dnf))
 endif
@@ -29,14 +31,16 @@ ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 KERNELS_x86_64 := avx2 avx512
 KERNELS_aarch64 := neon sve
 
-ALTERNATIVES := src/system/threads_% src/image/deflate_fast_% src/deep/precise_% \
+ALTERNATIVES := src/system/threads_% src/image/deflate_fast_% src/deep/precise_% src/cli/sixel_% \
 	$(patsubst %,src/kernel/%.c,$(KERNELS_x86_64) $(KERNELS_aarch64))
 SOURCES := $(filter-out $(ALTERNATIVES),$(wildcard src/*.c src/*/*.c)) \
 	$(KERNELS_$(ARCH):%=src/kernel/%.c) \
 	src/system/threads_$(if $(HAS_OPENMP),openmp,single).c \
 	src/image/deflate_fast_$(if $(HAS_ISAL),isal,zlib).c \
-	src/deep/precise_$(if $(HAS_MPFR),gmp,none).c
-LIBS := $(if $(HAS_ISAL),-lisal) $(if $(HAS_MPFR),-lmpfr -lgmp) -lpng -lz -lm $(LDLIBS)
+	src/deep/precise_$(if $(HAS_MPFR),gmp,none).c \
+	src/cli/sixel_$(if $(HAS_SIXEL),libsixel,none).c
+LIBS := $(if $(HAS_ISAL),-lisal) $(if $(HAS_MPFR),-lmpfr -lgmp) $(if $(HAS_SIXEL),-lsixel) \
+	-lpng -lz -lm $(LDLIBS)
 
 # ---- Flags.
 
@@ -55,7 +59,7 @@ FRAMES := -g -fno-omit-frame-pointer -DMANDELBROT_KEEP_FRAMES
 UNMERGED = -O2 $(FRAMES) -fno-optimize-sibling-calls -fno-inline \
 	$(call accepted,-fno-ipa-sra -fno-ipa-cp -fno-ipa-icf -fno-partial-inlining)
 
-FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude $(WARNINGS) $(CFLAGS) $(ARITHMETIC) -pthread \
+FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude $(SIXEL_HEADERS) $(WARNINGS) $(CFLAGS) $(ARITHMETIC) -pthread \
 	$(if $(HAS_OPENMP),-fopenmp,-fopenmp-simd) \
 	$(if $(filter single_thread parallel,$(VARIANT)),-DMANDELBROT_TEACHING) \
 	$(if $(call on,PROFILE),$(UNMERGED)) \
@@ -113,8 +117,9 @@ TEST_SUPPORT := $(patsubst %.c,$(OUT)/%.o,$(wildcard tests/support/*.c))
 $(OUT)/tests/%.o: FLAGS := $(filter-out $(WARNINGS),$(FLAGS)) -Wall -Itests \
 	$(if $(HAS_MPFR),,-DWITHOUT_MPFR)
 
+# With everything inlined, this one object would take a minute.
 ifeq ($(ARCH),x86_64)
-$(OUT)/tests/support/emulated_avx512.o: ISA_FLAGS := -mavx2 -mfma -Wno-psabi
+$(OUT)/tests/support/emulated_avx512.o: ISA_FLAGS := -mavx2 -mfma -Wno-psabi -O1 -g0 -U__OPTIMIZE__
 endif
 
 $(TESTS): %: %.o $(TEST_SUPPORT) $(filter-out %/main.o,$(OBJECTS))

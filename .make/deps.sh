@@ -14,6 +14,7 @@ LIBRARIES=(
     "optional|omp.h|-fopenmp|${omp[0]}|${omp[1]}"
     "optional|isa-l/igzip_lib.h|-lisal|libisal-dev|isa-l-devel"
     "optional|mpfr.h|-lmpfr -lgmp|libmpfr-dev|mpfr-devel"
+    "optional|sixel.h|-idirafter /usr/include/sixel -lsixel|libsixel-dev|libsixel-devel"
     "optional|setjmp.h|-lcmocka|libcmocka-dev|libcmocka-devel"
 )
 

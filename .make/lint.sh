@@ -9,7 +9,7 @@ echo "== shellcheck"
 find .make tests -name '*sh' -type f -print0 | xargs -0 shellcheck -x .ci/run
 
 # Between them these compile every source file, with and without the optional libraries.
-for variant in "CC=gcc" "CC=clang" "CC=gcc OPENMP=0 ISAL=0 MPFR=0" "CC=clang OPENMP=0 ISAL=0 MPFR=0"; do
+for variant in "CC=gcc" "CC=clang" "CC=gcc OPENMP=0 ISAL=0 MPFR=0 SIXEL=0" "CC=clang OPENMP=0 ISAL=0 MPFR=0 SIXEL=0"; do
     echo "== warnings as errors: $variant"
     read -ra settings <<<"$variant"
     "${make[@]}" -s -f .make/build.mk VARIANT=release TAG=lint CFLAGS="-O0 -Werror" "${settings[@]}" >/dev/null
@@ -21,7 +21,7 @@ for cc in aarch64-linux-gnu-gcc "clang --target=aarch64-linux-gnu"; do
 done
 
 tidy() {
-    local flags=(-std=c11 -D_GNU_SOURCE -Iinclude -Itests -fopenmp)
+    local flags=(-std=c11 -D_GNU_SOURCE -Iinclude -Itests -fopenmp -idirafter /usr/include/sixel)
     case $1 in
     *avx2.c | *emulated_avx512.c) flags+=(-mavx2 -mfma) ;;
     *avx512.c) flags+=(-mavx512f -mfma) ;;

@@ -2,15 +2,21 @@
 #ifndef BAND_H
 #define BAND_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* What a pixel holds. Numbers are little-endian, 8 bytes each. */
-enum content { CONTENT_COUNT, CONTENT_SMOOTH, CONTENT_RGB };
+/* What a pixel holds. Numbers are little-endian, 8 bytes each; 16-bit channels are big-endian. */
+enum content { CONTENT_COUNT, CONTENT_SMOOTH, CONTENT_DISTANCE, CONTENT_RGB, CONTENT_RGB16 };
 
 static inline size_t content_size(enum content content)
 {
-    return content == CONTENT_RGB ? 3 : 8;
+    return content == CONTENT_RGB ? 3 : content == CONTENT_RGB16 ? 6 : 8;
+}
+
+static inline bool is_color(enum content content)
+{
+    return content >= CONTENT_RGB;
 }
 
 /* Bytes after a band's pixels that may be overwritten. */

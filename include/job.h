@@ -11,6 +11,7 @@ struct job {
     const struct image_format *format;
     enum content data; /* for a format that holds numbers */
     enum compression compression;
+    double dpi; /* 0 if there is none */
     bool wants_checksum;
 };
 
@@ -23,7 +24,16 @@ struct job_stats {
     double seconds[STAGE_COUNT], total_seconds;
 };
 
+struct image_spec job_image_spec(const struct job *job);
+
+/* Refuses what cannot be rendered, at once. */
+bool job_check(const struct job *job, struct error *error);
+
 bool job_run(const struct job *job, const struct progress *progress, struct job_stats *stats,
              struct error *error);
+
+/* As job_run, but the file's bytes go to *bytes, which is to be freed either way. */
+bool job_run_to_memory(const struct job *job, const struct progress *progress,
+                       struct job_stats *stats, char **bytes, struct error *error);
 
 #endif

@@ -17,7 +17,11 @@ struct pipeline_stats {
 
 /* The rows in each band but the last. It does not depend on the threads, so nor do a file's bytes.
  */
-uint32_t pipeline_band_rows(const struct image_spec *spec);
+uint32_t pipeline_band_rows(const struct image_spec *spec, const struct scene *scene);
+
+/* The most memory that bands take, in bytes, if each encodes to this share of its size. */
+double pipeline_memory(const struct image_spec *spec, const struct scene *scene,
+                       const struct method *method, double encoded_share);
 
 bool pipeline_run(const struct renderer *renderer, const struct method *method,
                   struct image_writer *writer, const struct progress *progress,

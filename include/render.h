@@ -4,6 +4,7 @@
 
 #include "band.h"
 #include "sampler.h"
+#include "tone.h"
 
 enum stage {
     STAGE_REFERENCE, /* of a deep view */
@@ -25,9 +26,13 @@ struct tally {
 
 /* Shared by all threads, and constant while they run. */
 struct renderer {
+    const struct scene *scene;
+    struct region region; /* the pixels to render; a band's rows count from its top */
     struct sampler sampler;
     struct colormap colormap;
+    struct tone_curve tone;
     enum content content;
+    bool is_fine; /* do colours go through linear light? */
     bool wants_checksum;
 };
 
@@ -35,6 +40,9 @@ struct renderer {
 struct render_worker {
     struct sampler_worker sampler;
     struct tally tally;
+    /* Only for a fine renderer; each has room for a batch. */
+    struct light *tile, *grid;
+    uint32_t *rough;
 };
 
 /* Settles the iteration limit and the colours. Close the renderer even if this fails. */
@@ -51,5 +59,17 @@ void render_band(const struct renderer *renderer, struct render_worker *worker,
                  const struct band *band);
 
 void tally_add(struct tally *sum, const struct tally *part);
+
+/* ---- Between render.c and render_fine.c. */
+
+void render_band_finely(const struct renderer *renderer, struct render_worker *worker,
+                        const struct band *band);
+
+/* Iterates the worker's samples, and returns them. */
+const struct samples *render_samples(const struct renderer *renderer, struct render_worker *worker);
+
+/* Adds the counts of some pixels in a row to the tally. */
+void render_note_counts(const struct renderer *renderer, struct render_worker *worker,
+                        const struct samples *samples, uint64_t first_position);
 
 #endif

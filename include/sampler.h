@@ -28,6 +28,9 @@ struct sampler_worker {
     struct deep_scratch deep_scratch;
 };
 
+/* Refuses a view that is too deep for its fractal, the kernel or this build. */
+bool sampler_check(const struct scene *scene, const struct method *method, struct error *error);
+
 /* A limit must be set before the first run. Close the sampler even if this fails. */
 bool sampler_open(struct sampler *sampler, const struct scene *scene, const struct method *method,
                   struct error *error);

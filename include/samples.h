@@ -6,6 +6,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "formula.h"
+
+struct point {
+    double re, im;
+};
+
 /* The count of a point that does not escape. */
 #define NEVER_ESCAPES (-1.0)
 
@@ -19,6 +25,9 @@ struct samples {
     double *c_re, *c_im; /* in: the point; in a deep view, its offset from the centre */
     double *count;       /* out: the least n with |z(n)| > bailout, or NEVER_ESCAPES */
     double *z_re, *z_im; /* out: z(count), for points that escape */
+    /* Out, if the rule asks: the gradient of ln|z(count)|. A kernel gives it in the units of c; the
+     * sampler turns it to pixels, rightwards and upwards. */
+    double *slope_re, *slope_im;
     void *memory;
 };
 
@@ -27,6 +36,8 @@ struct escape_rule {
     int64_t limit;
     double bailout;
     bool shortcuts; /* may work be skipped where that changes no count? */
+    bool wants_slopes;
+    struct formula formula;
 };
 
 bool samples_allocate(struct samples *samples, size_t capacity);
@@ -34,6 +45,10 @@ void samples_free(struct samples *samples);
 
 /* A part of the samples, sharing their memory. */
 struct samples samples_slice(const struct samples *samples, size_t first, size_t length);
+
+/* Sets a slope, from how z(count) changes as c moves along the real and the imaginary axis. */
+void samples_set_slope(struct samples *samples, size_t i, struct point along_re,
+                       struct point along_im);
 
 /* The sum of a hash of each count and its position, so parts can be added up in any order. */
 uint64_t samples_checksum(const struct samples *samples, uint64_t first_position);

@@ -9,13 +9,34 @@
 #define MAX_ITERATIONS INT64_C(1000000000000000)
 enum { AUTO_ITERATIONS = 0 };
 
+struct region {
+    uint32_t width, height, x, y;
+};
+
 /* Everything that decides the pixels. */
 struct scene {
     struct view view;
     int64_t iterations; /* or AUTO_ITERATIONS */
     double bailout;
+    struct formula formula;
     struct look look;
+    bool antialias_all; /* a grid of samples in every pixel, not only where it matters */
+    bool dither;
+    bool is_16_bit;
+    struct region crop; /* of width 0 for the whole image */
 };
+
+static inline struct region scene_region(const struct scene *scene)
+{
+    return scene->crop.width ? scene->crop
+                             : (struct region){scene->view.width, scene->view.height, 0, 0};
+}
+
+/* Does a pixel's colour depend on the samples of the pixels round it? */
+static inline bool scene_needs_neighbours(const struct scene *scene)
+{
+    return scene->view.antialias > 1 && !scene->antialias_all;
+}
 
 enum schedule { SCHEDULE_DYNAMIC, SCHEDULE_STATIC };
 

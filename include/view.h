@@ -5,14 +5,15 @@
 #include "number.h"
 #include "samples.h"
 
-enum { MAX_SIDE = 1000000 };
+enum { MAX_SIDE = 1000000, MAX_ANTIALIAS = 16 };
 
 struct view {
     uint32_t width, height;
     struct decimal centre_re, centre_im;
-    struct wide zoom; /* the height spans 4 / zoom */
-    double rotation;  /* degrees */
-    bool flip;        /* +imaginary points down */
+    struct wide zoom;   /* the height spans 4 / zoom */
+    double rotation;    /* degrees */
+    bool flip;          /* +imaginary points down */
+    uint32_t antialias; /* samples along a pixel's side */
 };
 
 /* A view made ready for use. In a deep view the points are offsets from the centre, in units of
@@ -31,8 +32,11 @@ struct wide view_spacing(const struct view *view);
 /* The distance from the centre to a corner. */
 struct wide view_radius(const struct view *view);
 
-/* Are the pixels too close together for plain doubles? */
+/* Are the samples too close together for plain doubles? */
 bool view_is_deep(const struct view *view);
+
+/* A little under the zoom at which that begins, so that it stays under when printed. */
+double view_deepest_plain_zoom(const struct view *view);
 
 struct plane_map view_map(const struct view *view);
 
@@ -40,5 +44,8 @@ struct plane_map view_map(const struct view *view);
  * so the centre of pixel (0, 0) is at (0.5, 0.5). */
 void view_append_row(const struct plane_map *map, double x, double y, double x_step, uint32_t count,
                      struct samples *samples);
+
+/* Turns the samples' slopes from the plane's axes and units to the image's. */
+void view_turn_slopes(const struct plane_map *map, struct samples *samples);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "logarithm.h"
+#include "tone.h"
 
 /* Chosen by eye over views from the whole set to the deepest. */
 static const float LEAST_CYCLES_PER_OCTAVE = 0.17F, LEAST_CYCLES_IN_VIEW = 0.8F;
@@ -11,10 +12,13 @@ static const double SPREAD_OF_MEDIAN = 0.6;
 /* Samples coloured at a time, so that each pass finds the one before it in the cache. */
 enum { CHUNK = 512 };
 
-struct smoothing smoothing_for(double bailout)
+struct smoothing smoothing_for(const struct escape_rule *rule)
 {
-    int exponent = ilogb(bailout);
-    return (struct smoothing){ldexp(1, -exponent), -2.0 * exponent, 0.5 / precise_log2(bailout)};
+    /* The final |z| lies between the bailout and its power. Bring the middle of that to 1. */
+    const double log_bailout = precise_log2(rule->bailout);
+    const int exponent = (int)(log_bailout * (1 + rule->formula.power) / 2);
+    return (struct smoothing){ldexp(1, -exponent), -2.0 * exponent, 0.5 / log_bailout,
+                              1 / precise_log2(rule->formula.power)};
 }
 
 ALWAYS_INLINE double scaled_norm(const struct smoothing *smoothing, double re, double im)
@@ -30,7 +34,7 @@ double smooth_count(const struct smoothing *smoothing, const struct samples *sam
         return (double)NAN;
     double norm = scaled_norm(smoothing, samples->z_re[i], samples->z_im[i]);
     double log_ratio = (precise_log2(norm) - smoothing->log_scale) * smoothing->per_log;
-    return samples->count[i] + 1 - precise_log2(log_ratio);
+    return samples->count[i] + 1 - precise_log2(log_ratio) * smoothing->per_power;
 }
 
 bool look_needs_survey(const struct look *look)
@@ -80,10 +84,21 @@ static void set_entry(uint8_t entry[4], struct color color)
     entry[2] = (uint8_t)(color.b * 255 + 0.5);
 }
 
-bool colormap_init(struct colormap *map, const struct look *look, double bailout,
+static void fill_tables(struct colormap *map, const struct color *colors, struct color inside)
+{
+    for (size_t i = 0; i < COLOR_TABLE_SIZE; i++) {
+        set_entry(map->table[i], colors[i]);
+        map->lights[i] = light_from_color(colors[i]);
+    }
+    set_entry(map->table[COLOR_TABLE_SIZE], inside);
+    map->lights[COLOR_TABLE_SIZE] = map->lights[0];
+    map->lights[COLOR_TABLE_SIZE + 1] = light_from_color(inside);
+}
+
+bool colormap_init(struct colormap *map, const struct look *look, const struct escape_rule *rule,
                    const double *counts, size_t length)
 {
-    *map = (struct colormap){.smoothing = smoothing_for(bailout),
+    *map = (struct colormap){.smoothing = smoothing_for(rule),
                              .coloring = look->coloring,
                              .period = look->coloring == COLORING_HISTOGRAM ? 0 : look->period,
                              .offset = (float)(look->offset - floor(look->offset))};
@@ -93,11 +108,11 @@ bool colormap_init(struct colormap *map, const struct look *look, double bailout
 
     struct color *colors = malloc(COLOR_TABLE_SIZE * sizeof *colors);
     map->table = calloc(COLOR_TABLE_SIZE + 1, sizeof *map->table);
-    bool filled = colors && map->table && palette_fill(&look->palette, colors, COLOR_TABLE_SIZE);
-    for (size_t i = 0; filled && i < COLOR_TABLE_SIZE; i++)
-        set_entry(map->table[i], colors[i]);
+    map->lights = calloc(COLOR_TABLE_SIZE + 2, sizeof *map->lights);
+    bool filled = colors && map->table && map->lights &&
+                  palette_fill(&look->palette, colors, COLOR_TABLE_SIZE);
     if (filled)
-        set_entry(map->table[COLOR_TABLE_SIZE], color_from_hex(look->inside));
+        fill_tables(map, colors, color_from_hex(look->inside));
     free(colors);
     return filled;
 }
@@ -105,6 +120,7 @@ bool colormap_init(struct colormap *map, const struct look *look, double bailout
 void colormap_free(struct colormap *map)
 {
     free(map->table);
+    free(map->lights);
 }
 
 /* Only the fraction is found in single precision, so a count of 1e15 is no reason for bands. */
@@ -113,11 +129,12 @@ VECTORISED static void smooth_counts(struct smoothing smoothing, const double *c
                                      double *smooth)
 {
     KEEP_FRAME();
-    const float log_scale = (float)smoothing.log_scale, per_log = (float)smoothing.per_log;
+    const float log_scale = (float)smoothing.log_scale, per_log = (float)smoothing.per_log,
+                per_power = (float)smoothing.per_power;
 #pragma omp simd
     for (size_t i = 0; i < length; i++) {
         float log_norm = quick_log2(scaled_norm(&smoothing, z_re[i], z_im[i])) - log_scale;
-        smooth[i] = count[i] + (double)(1 - quick_log2f(log_norm * per_log));
+        smooth[i] = count[i] + (double)(1 - quick_log2f(log_norm * per_log) * per_power);
     }
 }
 
@@ -155,14 +172,19 @@ VECTORISED static void equalise(const float *share_below, size_t length, float *
     }
 }
 
+ALWAYS_INLINE float place_in_table(float position, float offset)
+{
+    /* More cycles change no colour, and keep the place positive. */
+    return (position + offset + 4) * COLOR_TABLE_SIZE;
+}
+
 VECTORISED static void find_entries(float offset, const double *count, const float *positions,
                                     size_t length, int32_t *entries)
 {
     KEEP_FRAME();
 #pragma omp simd
     for (size_t i = 0; i < length; i++) {
-        /* One more cycle changes no colour, and keeps the position positive. */
-        int32_t entry = (int32_t)((positions[i] + offset + 1) * COLOR_TABLE_SIZE);
+        int32_t entry = (int32_t)(place_in_table(positions[i], offset) + 0.5F);
         entries[i] = (float)count[i] < 0 ? COLOR_TABLE_SIZE : entry & (COLOR_TABLE_SIZE - 1);
     }
 }
@@ -200,5 +222,29 @@ void colormap_apply(const struct colormap *map, const struct samples *samples, u
 #pragma GCC unroll 4
         for (size_t i = 0; i < length; i++, rgb += 3)
             memcpy(rgb, table[entries[i]], 4);
+    }
+}
+
+void colormap_light(const struct colormap *map, const struct samples *samples, struct light *colors)
+{
+    float positions[CHUNK];
+    const struct light *lights = map->lights;
+    for (size_t first = 0; first < samples->length; first += CHUNK) {
+        size_t length = samples->length - first < CHUNK ? samples->length - first : CHUNK;
+        find_positions(map, samples, first, length, positions);
+        for (size_t i = 0; i < length; i++) {
+            if (samples->count[first + i] < 0) {
+                colors[first + i] = lights[COLOR_TABLE_SIZE + 1];
+                continue;
+            }
+            float place = place_in_table(positions[i], map->offset),
+                  share = place - (float)(int32_t)place;
+            const struct light *below = lights + ((int32_t)place & (COLOR_TABLE_SIZE - 1));
+            struct light mixed;
+            for (int c = 0; c < 4; c++)
+                mixed.channel[c] =
+                    below[0].channel[c] + share * (below[1].channel[c] - below[0].channel[c]);
+            colors[first + i] = mixed;
+        }
     }
 }

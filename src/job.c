@@ -1,12 +1,23 @@
 #include "job.h"
 
-static struct image_spec image_spec_of(const struct job *job)
+#include <string.h>
+
+struct image_spec job_image_spec(const struct job *job)
 {
+    const struct region region = scene_region(&job->scene);
+    const enum content color = job->scene.is_16_bit ? CONTENT_RGB16 : CONTENT_RGB;
     return (struct image_spec){.format = job->format,
-                               .width = job->scene.view.width,
-                               .height = job->scene.view.height,
-                               .content = job->format->holds_numbers ? job->data : CONTENT_RGB,
-                               .compression = job->compression};
+                               .width = region.width,
+                               .height = region.height,
+                               .content = job->format->holds_numbers ? job->data : color,
+                               .compression = job->compression,
+                               .dpi = job->dpi};
+}
+
+bool job_check(const struct job *job, struct error *error)
+{
+    const struct image_spec spec = job_image_spec(job);
+    return image_check(&spec, error) && sampler_check(&job->scene, &job->method, error);
 }
 
 static bool render_image(const struct job *job, const struct image_spec *spec,
@@ -28,28 +39,47 @@ static bool render_image(const struct job *job, const struct image_spec *spec,
     return done;
 }
 
-bool job_run(const struct job *job, const struct progress *progress, struct job_stats *stats,
-             struct error *error)
+/* Closes the output, which is not open for the format `none`. */
+static bool run_into(struct output *output, const struct job *job, const struct progress *progress,
+                     struct job_stats *stats, struct error *error)
 {
     const double start = clock_now();
-    const struct image_spec spec = image_spec_of(job);
-    const bool has_file = job->format != &format_none;
-    struct output output = {0};
-    *stats = (struct job_stats){0};
-    if (!image_check(&spec, error) || (has_file && !output_open(&output, job->path, error)))
-        return false;
-    if (!render_image(job, &spec, &output, progress, stats, error)) {
-        output_discard(&output);
+    const struct image_spec spec = job_image_spec(job);
+    memset(stats, 0, sizeof *stats);
+    if (!render_image(job, &spec, output, progress, stats, error)) {
+        output_discard(output);
         return false;
     }
     double mark = clock_now();
-    if (has_file && !output_commit(&output, error))
+    if (output->stream && !output_commit(output, error))
         return false;
 
     stats->seconds[STAGE_WRITE] = clock_lap(&mark);
     for (int stage = 0; stage < STAGE_COUNT; stage++)
         stats->seconds[stage] += stats->pipeline.tally.seconds[stage] / stats->pipeline.threads;
     stats->total_seconds = mark - start;
-    stats->file_size = output.length;
+    stats->file_size = output->length;
     return true;
+}
+
+bool job_run(const struct job *job, const struct progress *progress, struct job_stats *stats,
+             struct error *error)
+{
+    struct output output = {0};
+    return job_check(job, error) &&
+           (job->format == &format_none || output_open(&output, job->path, error)) &&
+           run_into(&output, job, progress, stats, error);
+}
+
+bool job_run_to_memory(const struct job *job, const struct progress *progress,
+                       struct job_stats *stats, char **bytes, struct error *error)
+{
+    size_t length;
+    *bytes = NULL;
+    if (!job_check(job, error))
+        return false;
+    struct output output = {.name = "the picture to memory",
+                            .stream = open_memstream(bytes, &length)};
+    return output.stream ? run_into(&output, job, progress, stats, error)
+                         : FAIL(error, "out of memory");
 }

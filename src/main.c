@@ -3,29 +3,34 @@
 #include <string.h>
 
 #include "cli/benchmark.h"
+#include "cli/dry_run.h"
 #include "cli/help.h"
 #include "cli/progress_bar.h"
 #include "cli/setters.h"
+#include "cli/show.h"
 #include "cli/stats.h"
 #include "system/cleanup.h"
 
-static bool render(const struct settings *settings, struct error *error)
+static void report(const struct settings *settings, const struct job *job,
+                   const struct job_stats *stats)
 {
-    const struct job *job = &settings->job;
-    struct job_stats stats;
-    struct progress_bar bar;
-    const struct progress progress = progress_bar_start(&bar, !settings->is_quiet);
-    bool done = job_run(job, &progress, &stats, error);
-    progress_bar_erase(&bar);
-    if (!done)
-        return false;
-
     /* A script that reads JSON from standard error should find nothing else there. */
     bool image_has_stdout = job->format != &format_none && output_is_stdout(job->path);
     if (!settings->is_quiet && !(image_has_stdout && settings->report == REPORT_JSON))
-        print_summary(job, &stats);
-    print_stats(image_has_stdout ? stderr : stdout, settings->report, job, &stats);
-    return true;
+        print_summary(job, stats);
+    print_stats(image_has_stdout ? stderr : stdout, settings->report, job, stats);
+}
+
+static bool render(const struct settings *settings, struct error *error)
+{
+    struct job_stats stats;
+    struct progress_bar bar;
+    const struct progress progress = progress_bar_start(&bar, !settings->is_quiet);
+    bool done = job_run(&settings->job, &progress, &stats, error);
+    progress_bar_erase(&bar);
+    if (done)
+        report(settings, &settings->job, &stats);
+    return done;
 }
 
 static bool run(const struct settings *settings, struct error *error)
@@ -36,7 +41,10 @@ static bool run(const struct settings *settings, struct error *error)
                                                [GENERATE_FISH] = print_fish_completions};
     switch (settings->action) {
     case ACTION_RENDER:
-        return render(settings, error);
+        return (!settings->shows || show_in_terminal(settings, error)) &&
+               (!settings->writes_file || render(settings, error));
+    case ACTION_DRY_RUN:
+        return print_estimate(settings, error);
     case ACTION_BENCHMARK:
         return run_benchmark(settings, error);
     case ACTION_HELP:

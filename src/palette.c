@@ -26,7 +26,7 @@ static const struct palette PALETTES[] = {
      STOPS(0x0c1214, 0x124447, 0x2a9187, 0xa5dbc6, 0xfaf0d7, 0xe0a15e, 0xa34e25, 0x451c14)},
     {"prism", "every hue", true,
      STOPS(0x2b2a8f, 0x1f7fd6, 0x22c4c0, 0x7fdc5a, 0xf8e24a, 0xf98f2e, 0xe23a55, 0x8f2296)},
-    {"beacon", "navy to yellow by lightness; safe for colour-blind viewers", false,
+    {"beacon", "navy to yellow; safe for colour-blind viewers", false,
      STOPS(0x04112e, 0x173d7a, 0x4a6fa5, 0x9aa3ad, 0xe3cb6a, 0xfff7b8)},
     {"gray", "black to white", false, STOPS(0x000000, 0x3a3a3a, 0x777777, 0xb9b9b9, 0xffffff)},
     {"red", "black to red", false, STOPS(0x0a0000, 0x5c0606, 0xb31212, 0xff3b30, 0xffd9cf)},

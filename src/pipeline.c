@@ -3,10 +3,13 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* Longer bands compress better, but there are fewer to share out. */
     SMALL_PNG_BAND_PIXELS = 1 << 17,
+    /* An antialiased band also samples the rows above and below it. */
+    ANTIALIASED_BAND_PIXELS = 1 << 14,
     /* Finished bands wait for an earlier, slow one in about this much memory. */
     WAITING_BYTES = 16 << 20,
     WAITING_BANDS_PER_THREAD = 4,
@@ -41,9 +44,11 @@ struct worker {
     double longest_band_seconds;
 };
 
-uint32_t pipeline_band_rows(const struct image_spec *spec)
+uint32_t pipeline_band_rows(const struct image_spec *spec, const struct scene *scene)
 {
     uint32_t pixels = spec->compression == COMPRESSION_SMALL ? SMALL_PNG_BAND_PIXELS : BATCH_SIZE;
+    if (scene_needs_neighbours(scene) && pixels < ANTIALIASED_BAND_PIXELS)
+        pixels = ANTIALIASED_BAND_PIXELS;
     uint32_t rows = pixels > spec->width ? pixels / spec->width : 1;
     return rows < spec->height ? rows : spec->height;
 }
@@ -167,13 +172,29 @@ static void work_on_bands(void *context, int thread, int team_size)
     free(worker.pixels);
 }
 
-static uint32_t count_slots(const struct pipeline *pipeline, int threads)
+static uint32_t count_bands(const struct image_spec *spec, uint32_t band_rows)
 {
-    size_t slots = WAITING_BYTES / (pipeline->band_rows * image_row_size(&pipeline->writer->spec));
-    size_t least = WAITING_BANDS_PER_THREAD * (size_t)threads;
+    return (spec->height + band_rows - 1) / band_rows;
+}
+
+static uint32_t count_slots(const struct image_spec *spec, uint32_t band_rows,
+                            const struct method *method)
+{
+    size_t slots = WAITING_BYTES / (band_rows * image_row_size(spec));
+    size_t least = WAITING_BANDS_PER_THREAD * (size_t)method->threads;
     slots = slots > least ? slots : least;
-    bool needs_all = pipeline->schedule == SCHEDULE_STATIC || slots > pipeline->bands;
-    return needs_all ? pipeline->bands : (uint32_t)slots;
+    uint32_t bands = count_bands(spec, band_rows);
+    return method->schedule == SCHEDULE_STATIC || slots > bands ? bands : (uint32_t)slots;
+}
+
+double pipeline_memory(const struct image_spec *spec, const struct scene *scene,
+                       const struct method *method, double encoded_share)
+{
+    /* Each thread holds a band's pixels, their filtered copy and the encoded piece. */
+    uint32_t rows = pipeline_band_rows(spec, scene);
+    double waiting = method->threads > 1 ? count_slots(spec, rows, method) : 0;
+    return (double)(rows * image_row_size(spec)) *
+           (3.0 * method->threads + waiting * encoded_share);
 }
 
 bool pipeline_run(const struct renderer *renderer, const struct method *method,
@@ -184,18 +205,19 @@ bool pipeline_run(const struct renderer *renderer, const struct method *method,
                                 .writer = writer,
                                 .progress = progress,
                                 .schedule = method->schedule,
-                                .band_rows = pipeline_band_rows(&writer->spec),
+                                .band_rows = pipeline_band_rows(&writer->spec, renderer->scene),
                                 .lock = PTHREAD_MUTEX_INITIALIZER,
                                 .slot_freed = PTHREAD_COND_INITIALIZER,
                                 .stats = stats,
                                 .error = error};
-    pipeline.bands = (writer->spec.height + pipeline.band_rows - 1) / pipeline.band_rows;
-    pipeline.slot_count = count_slots(&pipeline, method->threads);
+    pipeline.bands = count_bands(&writer->spec, pipeline.band_rows);
+    pipeline.slot_count = count_slots(&writer->spec, pipeline.band_rows, method);
     pipeline.slots = calloc(pipeline.slot_count, sizeof *pipeline.slots);
     if (!pipeline.slots)
         return FAIL(error, "out of memory");
 
-    *stats = (struct pipeline_stats){.bands = pipeline.bands};
+    memset(stats, 0, sizeof *stats);
+    stats->bands = pipeline.bands;
     progress_report(progress, "rendering", 0);
     stats->threads = threads_run(method->threads, work_on_bands, &pipeline);
     for (uint32_t i = 0; i < pipeline.slot_count; i++)

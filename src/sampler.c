@@ -2,21 +2,37 @@
 
 enum { LEAST_BLIND_LIMIT = 1 << 19 };
 
+bool sampler_check(const struct scene *scene, const struct method *method, struct error *error)
+{
+    const struct view *view = &scene->view;
+    if (!view_is_deep(view))
+        return true;
+    if (!is_classic(&scene->formula))
+        return REFUSE(error,
+                      "--zoom is too deep: this fractal goes to %.2g at this size and "
+                      "antialiasing; only --fractal mandelbrot with --power 2 goes further",
+                      view_deepest_plain_zoom(view));
+    if (!method->kernel->sweeps)
+        return REFUSE(error,
+                      "--zoom is too deep: --kernel %s goes to %.2g at this size; use another",
+                      method->kernel->name, view_deepest_plain_zoom(view));
+    return precise_library() ||
+           REFUSE(error,
+                  "--zoom is too deep for this build, which lacks GMP and MPFR; install "
+                  "libmpfr-dev (apt) or mpfr-devel (dnf), as `make deps` does, and build again");
+}
+
 bool sampler_open(struct sampler *sampler, const struct scene *scene, const struct method *method,
                   struct error *error)
 {
     *sampler = (struct sampler){.map = view_map(&scene->view),
-                                .rule = {.bailout = scene->bailout, .shortcuts = method->shortcuts},
+                                .rule = {.bailout = scene->bailout,
+                                         .shortcuts = method->shortcuts,
+                                         .formula = scene->formula},
                                 .kernel = method->kernel,
                                 .is_deep = view_is_deep(&scene->view)};
-    if (!sampler->is_deep)
-        return true;
-    if (!method->kernel->sweeps)
-        return REFUSE(error,
-                      "--kernel %s has only doubles, and this --zoom is too deep for them; use "
-                      "another kernel",
-                      method->kernel->name);
-    return deep_open(&sampler->deep, &scene->view, method->shortcuts, error);
+    return sampler_check(scene, method, error) &&
+           (!sampler->is_deep || deep_open(&sampler->deep, &scene->view, method->shortcuts, error));
 }
 
 bool sampler_set_limit(struct sampler *sampler, int64_t limit, const struct progress *progress,
@@ -59,8 +75,15 @@ void sampler_worker_close(struct sampler_worker *worker)
 
 uint64_t sampler_run(const struct sampler *sampler, struct sampler_worker *worker)
 {
-    if (sampler->is_deep)
-        return deep_iterate(&sampler->deep, sampler->kernel, &sampler->rule, &worker->samples,
-                            &worker->deep_scratch);
-    return sampler->kernel->iterate(&sampler->rule, &worker->samples, &worker->scratch);
+    const struct kernel *kernel = sampler->kernel;
+    const struct escape_rule *rule = &sampler->rule;
+    struct samples *samples = &worker->samples;
+    uint64_t iterations = sampler->is_deep ? deep_iterate(&sampler->deep, kernel, rule, samples,
+                                                          &worker->deep_scratch)
+                                           : kernel->iterate(rule, samples, &worker->scratch);
+    if (rule->wants_slopes && !sampler->is_deep)
+        (kernel->trace_slopes ? kernel : &kernel_scalar)->trace_slopes(&rule->formula, samples);
+    if (rule->wants_slopes)
+        view_turn_slopes(&sampler->map, samples);
+    return iterations;
 }

@@ -4,11 +4,13 @@
 
 #include "system/compiler.h"
 #include "system/memory.h"
+#include "wide.h"
 
 bool samples_allocate(struct samples *samples, size_t capacity)
 {
-    double **const arrays[] = {&samples->c_re, &samples->c_im, &samples->count, &samples->z_re,
-                               &samples->z_im};
+    double **const arrays[] = {&samples->c_re,    &samples->c_im, &samples->count,
+                               &samples->z_re,    &samples->z_im, &samples->slope_re,
+                               &samples->slope_im};
     samples->length = 0;
     samples->memory = allocate_arrays(arrays, COUNT_OF(arrays), capacity + SAMPLE_PADDING);
     return samples->memory != NULL;
@@ -27,7 +29,20 @@ struct samples samples_slice(const struct samples *samples, size_t first, size_t
                             .c_im = samples->c_im + first,
                             .count = samples->count + first,
                             .z_re = samples->z_re + first,
-                            .z_im = samples->z_im + first};
+                            .z_im = samples->z_im + first,
+                            .slope_re = samples->slope_re + first,
+                            .slope_im = samples->slope_im + first};
+}
+
+void samples_set_slope(struct samples *samples, size_t i, struct point along_re,
+                       struct point along_im)
+{
+    /* z / |z|^2, without squaring a z that may be near overflow. */
+    double scale = power_of_two(-exponent_of(max_norm(samples->z_re[i], samples->z_im[i])));
+    double x = samples->z_re[i] * scale, y = samples->z_im[i] * scale;
+    scale /= x * x + y * y;
+    samples->slope_re[i] = (x * along_re.re + y * along_re.im) * scale;
+    samples->slope_im[i] = (x * along_im.re + y * along_im.im) * scale;
 }
 
 uint64_t samples_checksum(const struct samples *samples, uint64_t first_position)

@@ -43,7 +43,7 @@ static void survey_rows(struct surveyor *surveyor, struct sampler_worker *worker
                             (row + 0.5) * map->height / SURVEY_ROWS, 0, 1, samples);
     }
     sampler_run(surveyor->sampler, worker);
-    const struct smoothing smoothing = smoothing_for(surveyor->sampler->rule.bailout);
+    const struct smoothing smoothing = smoothing_for(&surveyor->sampler->rule);
     size_t sample = 0;
     for (int i = first * SURVEY_COLUMNS; i < end * SURVEY_COLUMNS; i++) {
         if (grid[i].count == NEVER_ESCAPES) {

@@ -21,7 +21,13 @@ struct wide view_radius(const struct view *view)
 
 bool view_is_deep(const struct view *view)
 {
-    return view_spacing(view).exponent < LEAST_PLAIN_EXPONENT;
+    return wide_divide(view_spacing(view), wide_make(view->antialias, 0)).exponent <
+           LEAST_PLAIN_EXPONENT;
+}
+
+double view_deepest_plain_zoom(const struct view *view)
+{
+    return 0.95 * ldexp(4.0 / view->height / view->antialias, -LEAST_PLAIN_EXPONENT);
 }
 
 /* exp(i * degrees), by its series: libm's sin and cos differ between machines in the last bit, and
@@ -83,4 +89,13 @@ void view_append_row(const struct plane_map *map, double x, double y, double x_s
     place_points(*map, u, x_step, v, (int32_t)count, samples->c_re + samples->length,
                  samples->c_im + samples->length);
     samples->length += count;
+}
+
+void view_turn_slopes(const struct plane_map *map, struct samples *samples)
+{
+    for (size_t i = 0; i < samples->length; i++) {
+        double re = samples->slope_re[i], im = samples->slope_im[i];
+        samples->slope_re[i] = re * map->step_re + im * map->step_im;
+        samples->slope_im[i] = (im * map->step_re - re * map->step_im) * map->up;
+    }
 }

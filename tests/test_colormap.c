@@ -17,6 +17,19 @@ static void smooth_counts_follow_the_formula(void **state)
     }
 }
 
+static void smooth_counts_hold_for_any_power(void **state)
+{
+    for (int power = 3; power <= 64; power += 61) {
+        double bailout = pow(10, 300 / power), z = 0, n = 0;
+        double *smooth = render_numbers(
+            job_from("-s 1x1 -c 1,0 --power %d --bailout %g", power, bailout), CONTENT_SMOOTH);
+        for (; z <= bailout; n++)
+            z = pow(z, power) + 1;
+        assert_near(smooth[0], n + 1 - log(log(z) / log(bailout)) / log(power), 1e-12);
+        free(smooth);
+    }
+}
+
 static void smooth_counts_are_finite_far_away(void **state)
 {
     double *smooth =
@@ -58,7 +71,8 @@ static int level_of(const char *options, double count, double fraction)
 {
     struct job job = job_from("-p gray %s", options);
     struct colormap map;
-    assert_true(colormap_init(&map, &job.scene.look, 256, NULL, 0));
+    assert_true(colormap_init(&map, &job.scene.look,
+                              &(struct escape_rule){.bailout = 256, .formula.power = 2}, NULL, 0));
     double re = pow(256, exp2(1 - fraction)), im = 0;
     uint8_t rgb[4];
     colormap_apply(&map, &(struct samples){.length = 1, .count = &count, .z_re = &re, .z_im = &im},
@@ -100,6 +114,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(smooth_counts_follow_the_formula),
+        cmocka_unit_test(smooth_counts_hold_for_any_power),
         cmocka_unit_test(smooth_counts_are_finite_far_away),
         cmocka_unit_test(palettes_pass_through_their_stops_smoothly),
         cmocka_unit_test(blends_are_made_in_oklab),

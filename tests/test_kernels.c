@@ -1,3 +1,4 @@
+#include "cli/setters.h"
 #include "mandelbrot.h"
 #include "support/support.h"
 
@@ -25,7 +26,8 @@ static double count_of(double re, double im, int64_t limit, double bailout)
     expected.length = 1;
     expected.c_re[0] = re;
     expected.c_im[0] = im;
-    mandelbrot_iterate(&(struct escape_rule){.limit = limit, .bailout = bailout}, &expected);
+    mandelbrot_iterate(
+        &(struct escape_rule){.limit = limit, .bailout = bailout, .formula.power = 2}, &expected);
     return expected.count[0];
 }
 
@@ -91,6 +93,35 @@ static void kernels_match_on_random_views(void **state)
                                      bailouts[random_below(4)], random_between(0, 360)));
 }
 
+static void kernels_match_on_random_fractals(void **state)
+{
+    const char *fractals[] = {"mandelbrot", "burning-ship", "tricorn"};
+    for (int i = 0; i < 160; i++) {
+        char fractal[80];
+        /* Some of these c lie beyond the bailout, where an escaped orbit can come back. */
+        double reach = i % 8 ? 1 : 4;
+        if (i % 2)
+            snprintf(fractal, sizeof fractal, "--fractal %s", fractals[random_below(3)]);
+        else
+            snprintf(fractal, sizeof fractal, "--julia %g,%g", random_between(-reach, reach),
+                     random_between(-reach, reach));
+        compare_with_scalar(job_from(
+            "-s %dx%d %s --power %d -z %g -i %d --bailout %s", 1 + i % 17, 1 + random_below(30),
+            fractal, random_below(2) ? 2 : 3 + random_below(i % 5 ? 4 : 62), random_between(0.6, 3),
+            1 + random_below(400), random_below(2) ? "2" : "1e4"));
+    }
+}
+
+static void julia_sets_are_the_right_way_up(void **state)
+{
+    int64_t *counts =
+        render_counts(job_from("--julia 0,1 -s 3x3 -z 1.3333333333333333 -i 20 --bailout 2"));
+    assert_int_equal(counts[0], -1); /* -1 + i, top left, is periodic */
+    assert_int_equal(counts[2], 1);  /* 1 + i goes to 3i */
+    assert_int_equal(counts[8], -1);
+    free(counts);
+}
+
 static void kernels_match_at_every_small_limit(void **state)
 {
     for (int limit = 1; limit <= 130; limit++)
@@ -134,14 +165,18 @@ static void only_shortcuts_skip_work(void **state)
 
 static void naive_differs_only_by_rounding(void **state)
 {
-    int64_t *naive = render_counts(job_from("-s 64x36 -i 100 -k naive"));
-    int64_t *scalar = render_counts(job_from("-s 64x36 -i 100 -k scalar"));
-    int differing = 0;
-    for (int i = 0; i < 64 * 36; i++)
-        differing += naive[i] != scalar[i];
-    assert_in_range(differing, 0, 2);
-    free(naive);
-    free(scalar);
+    for (size_t f = 0; fractal_names(f); f++) {
+        int64_t *naive = render_counts(job_from("-s 64x36 -i 30 -k naive --fractal %s --power %zu",
+                                                fractal_names(f), 2 + f % 2));
+        int64_t *scalar = render_counts(job_from(
+            "-s 64x36 -i 30 -k scalar --fractal %s --power %zu", fractal_names(f), 2 + f % 2));
+        int differing = 0;
+        for (int i = 0; i < 64 * 36; i++)
+            differing += naive[i] != scalar[i];
+        assert_in_range(differing, 0, 2);
+        free(naive);
+        free(scalar);
+    }
 }
 
 int main(void)
@@ -153,6 +188,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_scalar_kernel_counts_as_defined),
         cmocka_unit_test(kernels_match_on_random_views),
+        cmocka_unit_test(kernels_match_on_random_fractals),
+        cmocka_unit_test(julia_sets_are_the_right_way_up),
         cmocka_unit_test(kernels_match_at_every_small_limit),
         cmocka_unit_test(kernels_match_where_orbits_graze_the_bailout),
         cmocka_unit_test(known_counts_are_met),

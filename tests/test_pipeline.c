@@ -37,7 +37,7 @@ static void one_image_is_the_same_everywhere(void **state)
         double *smooth = render_numbers(job, CONTENT_SMOOTH), sum = 0;
         for (size_t at = 0; at < pixels_in(&job); at++)
             sum += isnan(smooth[at]) ? 0 : smooth[at];
-        assert_int_equal(digest(rgb, 3 * pixels_in(&job)), 0xe7efc39458d88655);
+        assert_int_equal(digest(rgb, 3 * pixels_in(&job)), 0xd80c568fb1a53de5);
         assert_int_equal(render_stats(job).pipeline.tally.checksum, 0x3bfc86d933a1c4a1);
         assert_true(sum == 0x1.d99e03b21b17ap+20);
         free(rgb);
@@ -90,7 +90,7 @@ static void an_automatic_limit_draws_what_that_limit_would(void **state)
 static void a_1080p_image_has_work_for_64_threads(void **state)
 {
     struct image_spec spec = {.width = 1920, .height = 1080};
-    assert_true(1080 / pipeline_band_rows(&spec) >= 4 * 64);
+    assert_true(1080 / pipeline_band_rows(&spec, &(struct scene){0}) >= 4 * 64);
 }
 
 int main(void)

@@ -2,12 +2,14 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
+#include "cli/terminal.h"
 #include "job.h"
 
 #define MANDELBROT_VERSION "0.1.0"
 
 enum action {
     ACTION_RENDER,
+    ACTION_DRY_RUN, /* the last that concerns a picture */
     ACTION_HELP,
     ACTION_VERSION,
     ACTION_LIST,
@@ -24,7 +26,15 @@ struct settings {
     struct job job;
     enum report report; /* of --stats or --benchmark */
     bool is_quiet;
-    bool has_data; /* --data was given */
+    bool shows; /* in the terminal */
+    enum graphics graphics;
+    bool writes_file;
+    double inches[2]; /* a printed width and height, or 0 where pixels were given */
+    /* Which options were given, as against left to a default that depends on others. */
+    struct given {
+        bool center, zoom, data, julia, fractal;
+    } given;
+    enum fractal named_fractal; /* by --fractal, whatever --julia then implied */
     char default_path[32];
 };
 
@@ -33,6 +43,9 @@ void settings_init(struct settings *settings);
 
 /* Settles what depends on several options, and refuses what does not go together. */
 bool settings_finish(struct settings *settings, struct error *error);
+
+/* The values of --center and --zoom that show all of a fractal. */
+void settings_whole_view(const struct formula *formula, const char **center, const char **zoom);
 
 /* Defaults, then any --view, then the other flags. */
 bool settings_from_arguments(struct settings *settings, int argc, char **argv, struct error *error);

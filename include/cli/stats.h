@@ -16,6 +16,8 @@ double stats_flops_per_byte(const struct job_stats *stats);
 void print_stats(FILE *stream, enum report form, const struct job *job,
                  const struct job_stats *stats);
 
+void print_warnings(const struct job *job, const struct job_stats *stats);
+
 /* One line on standard error that names the file, after any warnings. */
 void print_summary(const struct job *job, const struct job_stats *stats);
 

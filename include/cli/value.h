@@ -3,8 +3,7 @@
 #ifndef CLI_VALUE_H
 #define CLI_VALUE_H
 
-#include "number.h"
-#include "palette.h"
+#include "scene.h"
 #include "system/error.h"
 
 /* The names in some list; NULL past the last. */
@@ -25,7 +24,9 @@ bool value_integer(const struct value *value, int64_t least, int64_t most, const
                    int64_t *integer);
 bool value_real(const struct value *value, double least, double most, const char *expected,
                 double *real);
-bool value_size(const struct value *value, uint32_t *width, uint32_t *height);
+/* Pixels, with `inches` set to 0, or else a printed size. */
+bool value_size(const struct value *value, uint32_t *width, uint32_t *height, double inches[2]);
+bool value_region(const struct value *value, struct region *region);
 bool value_complex(const struct value *value, struct decimal *re, struct decimal *im);
 bool value_zoom(const struct value *value, struct wide *zoom);
 bool value_color(const struct value *value, hex_color *color);

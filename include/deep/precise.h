@@ -10,8 +10,7 @@ struct precise_orbit;
 /* The libraries in use, or NULL in a build without them. */
 const char *precise_library(void);
 
-/* Starts at Z = 0, with c kept to `most_bits` binary places. A build without the libraries fails
- * here, and says what to install. */
+/* Starts at Z = 0, with c kept to `most_bits` binary places. */
 struct precise_orbit *precise_open(const struct decimal *re, const struct decimal *im,
                                    int64_t most_bits, struct error *error);
 

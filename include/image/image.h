@@ -11,6 +11,7 @@ struct image_spec {
     uint32_t width, height;
     enum content content;
     enum compression compression;
+    double dpi; /* 0 if there is none */
 };
 
 /* An encoded band. */
@@ -57,6 +58,7 @@ const struct image_format *image_format_at(size_t index);
 /* By the extension, in any letter case; NULL if it is none of ours. */
 const struct image_format *image_format_of_path(const char *path);
 
+uint32_t image_pixels_per_metre(const struct image_spec *spec);
 size_t image_row_size(const struct image_spec *spec);
 
 /* Refuses an image that its format cannot hold. */

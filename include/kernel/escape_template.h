@@ -16,7 +16,7 @@
 
 #include "kernel/kernel.h"
 #include "kernel/lanes.h"
-#include "mandelbrot.h"
+#include "kernel/step.h"
 
 #define GROUP GROUP_OF(EACH_CHAIN)
 
@@ -39,17 +39,9 @@ struct escape_run {
     uint64_t iterations;
 };
 
-/* z = z^2 + c, rounded exactly as in src/mandelbrot.c. */
-ALWAYS_INLINE void step(vec *x, vec *y, vec c_re, vec c_im)
-{
-    vec rest = vec_fnma(*y, *y, c_re);
-    *y = vec_fma(vec_add(*x, *x), *y, c_im);
-    *x = vec_fma(*x, *x, rest);
-}
-
 #define LOAD_Z(k) vec x##k = vec_load(CHAIN(orbits.x, k)), y##k = vec_load(CHAIN(orbits.y, k));
 #define STEP_Z(k) \
-    step(&x##k, &y##k, vec_load(CHAIN(orbits.c_re, k)), vec_load(CHAIN(orbits.c_im, k)));
+    step(&x##k, &y##k, vec_load(CHAIN(orbits.c_re, k)), vec_load(CHAIN(orbits.c_im, k)), stepper);
 
 /* The hot loop. Takes the group of `orbits` at `at` through blind steps, into x0, y0, x1, y1... */
 #define TAKE_BLIND_STEPS(steps)                         \
@@ -80,7 +72,7 @@ ALWAYS_INLINE void count_steps(double *count, mask where, int64_t steps)
 /* Moves each orbit of a group to its first point outside, or by all `steps`, a power of two, and
  * adds what it took to its count. Returns whether all are still inside. */
 ALWAYS_INLINE bool bisect_group(struct orbit_list orbits, size_t at, int64_t steps,
-                                double threshold)
+                                double threshold, struct stepper stepper)
 {
 #define KEEP(k)                                                                                 \
     count_steps(CHAIN(orbits.count, k),                                                         \
@@ -105,7 +97,8 @@ ALWAYS_INLINE bool bisect_group(struct orbit_list orbits, size_t at, int64_t ste
 }
 
 /* Advances a group if that leaves every orbit inside. */
-ALWAYS_INLINE bool try_round(struct orbit_list orbits, size_t at, int64_t steps, double threshold)
+ALWAYS_INLINE bool try_round(struct orbit_list orbits, size_t at, int64_t steps, double threshold,
+                             struct stepper stepper)
 {
 #define TEST(k) inside = mask_and(inside, is_within(x##k, y##k, threshold));
 #define STORE(k)                         \
@@ -132,22 +125,30 @@ ALWAYS_INLINE mask in_main_components(vec c_re, vec c_im)
                    is_within(vec_add(c_re, vec_splat(1)), c_im, 0.0625 - INTERIOR_MARGIN));
 }
 
-/* Sets z = 0 for a group, or a NaN where the point is known to be inside. Returns whether all are.
+/* Sets z(0) for a group, or a NaN where the point is known to be inside. Returns whether all are.
  */
-ALWAYS_INLINE bool start_group(struct orbit_list orbits, size_t at, bool shortcuts)
+ALWAYS_INLINE bool start_group(const struct escape_run *run, struct orbit_list orbits, size_t at)
 {
+    const struct formula *formula = &run->rule->formula;
+    const bool knows_components = run->rule->shortcuts && is_classic(formula);
     mask all_known = mask_of_all();
     for (size_t i = at; i < at + GROUP; i += vec_lanes()) {
-        vec x = vec_splat(0);
-        if (shortcuts) {
-            mask known = in_main_components(vec_load(orbits.c_re + i), vec_load(orbits.c_im + i));
+        const vec re = vec_load(run->samples->c_re + i), im = vec_load(run->samples->c_im + i);
+        vec x = vec_splat(0), y = x;
+        if (knows_components) {
+            mask known = in_main_components(re, im);
             x = vec_select(known, vec_splat((double)NAN), x);
             all_known = mask_and(all_known, known);
+        } else if (formula->fractal == FRACTAL_JULIA) {
+            x = re;
+            y = im;
+            vec_store(orbits.c_re + i, vec_splat(formula->julia_re));
+            vec_store(orbits.c_im + i, vec_splat(formula->julia_im));
         }
         vec_store(orbits.x + i, x);
-        vec_store(orbits.y + i, vec_splat(0));
+        vec_store(orbits.y + i, y);
     }
-    return shortcuts && mask_is_all(all_known);
+    return knows_components && mask_is_all(all_known);
 }
 
 ALWAYS_INLINE void set_counts(struct orbit_list orbits, size_t at, double count)
@@ -181,7 +182,8 @@ ALWAYS_INLINE bool seems_to_repeat(struct cycle_hint *hint, double x, int64_t n)
 
 /* Runs a group in place until an orbit leaves, the limit is reached, or they seem to repeat.
  * Returns the steps executed. */
-ALWAYS_INLINE int64_t run_group(struct escape_run *run, struct orbit_list orbits, size_t at)
+ALWAYS_INLINE int64_t run_group(struct escape_run *run, struct orbit_list orbits, size_t at,
+                                struct stepper stepper)
 {
     const struct escape_rule *rule = run->rule;
     struct cycle_hint hint = {0};
@@ -191,14 +193,14 @@ ALWAYS_INLINE int64_t run_group(struct escape_run *run, struct orbit_list orbits
         /* Where the last group broke up, this one probably will: go straight to the bisection. */
         if (n != run->last_parting) {
             int64_t blind = steps < rule->limit - n ? steps : rule->limit - n;
-            if (try_round(orbits, at, blind, run->wary_threshold)) {
+            if (try_round(orbits, at, blind, run->wary_threshold, stepper)) {
                 n += blind;
                 continue;
             }
             wasted += blind;
         }
         set_counts(orbits, at, (double)n);
-        if (!bisect_group(orbits, at, steps, run->wary_threshold)) {
+        if (!bisect_group(orbits, at, steps, run->wary_threshold, stepper)) {
             run->last_parting = n;
             return wasted + n + steps;
         }
@@ -211,7 +213,7 @@ ALWAYS_INLINE int64_t run_group(struct escape_run *run, struct orbit_list orbits
 static void judge_exactly(struct escape_run *run, size_t sample)
 {
     struct samples one = samples_slice(run->samples, sample, 1);
-    run->iterations += mandelbrot_iterate(run->rule, &one);
+    run->iterations += iterate_plainly(run->rule, &one);
 }
 
 ALWAYS_INLINE void copy_orbit(struct orbit_list to, size_t slot, struct orbit_list from, size_t i)
@@ -249,27 +251,35 @@ ALWAYS_INLINE void sort_lanes(struct escape_run *run, struct orbit_list orbits, 
         copy_orbit(run->scratch->live, run->live, orbits, sample);
         run->scratch->live.sample[run->live] = (double)(int64_t)sample;
     }
-    for (uint64_t bits = settle_counts(run, orbits, at) & real; bits;)
+    uint64_t doubtful = settle_counts(run, orbits, at);
+    if (run->rule->formula.fractal == FRACTAL_JULIA) /* which may start outside */
+        doubtful |= ~mask_bits(is_within(vec_load(run->samples->c_re + at),
+                                         vec_load(run->samples->c_im + at), run->threshold));
+    for (uint64_t bits = doubtful & real; bits;)
         judge_exactly(run, at + take_lowest_bit(&bits));
 }
 
-ISA_FUNCTION void ISA(run_groups)(struct escape_run *run)
+ALWAYS_INLINE void run_groups(struct escape_run *run, struct stepper stepper)
 {
-    KEEP_FRAME();
     const struct samples *samples = run->samples;
-    const struct orbit_list orbits = {samples->z_re, samples->z_im,  samples->c_re,
-                                      samples->c_im, samples->count, NULL};
+    /* A Julia set's c is not the point, and borrows arrays that are not in use yet. */
+    const bool is_julia = run->rule->formula.fractal == FRACTAL_JULIA;
+    const struct orbit_list orbits = {.x = samples->z_re,
+                                      .y = samples->z_im,
+                                      .c_re = is_julia ? run->scratch->retired.c_re : samples->c_re,
+                                      .c_im = is_julia ? run->scratch->retired.c_im : samples->c_im,
+                                      .count = samples->count};
     for (size_t i = samples->length; i % GROUP != 0; i++) {
-        orbits.c_re[i] = orbits.c_re[i - 1]; /* so that spare lanes break up no group */
-        orbits.c_im[i] = orbits.c_im[i - 1];
+        samples->c_re[i] = samples->c_re[i - 1]; /* so that spare lanes break up no group */
+        samples->c_im[i] = samples->c_im[i - 1];
     }
     for (size_t at = 0; at < samples->length; at += GROUP) {
-        if (start_group(orbits, at, run->rule->shortcuts)) {
+        if (start_group(run, orbits, at)) {
             set_counts(orbits, at, NEVER_ESCAPES);
             continue;
         }
-        run->iterations +=
-            (uint64_t)run_group(run, orbits, at) * smaller_size(GROUP, samples->length - at);
+        run->iterations += (uint64_t)run_group(run, orbits, at, stepper) *
+                           smaller_size(GROUP, samples->length - at);
         for (size_t i = at; i < at + GROUP; i += vec_lanes())
             sort_lanes(run, orbits, i);
     }
@@ -291,9 +301,8 @@ ALWAYS_INLINE uint64_t end_round(const struct escape_run *run, struct orbit_list
 }
 
 /* Takes the live list through one round, and notes which orbits leave it. */
-ISA_FUNCTION void ISA(advance_list)(struct escape_run *run, int64_t steps)
+ALWAYS_INLINE void advance_list(struct escape_run *run, int64_t steps, struct stepper stepper)
 {
-    KEEP_FRAME();
     const struct escape_run fixed = *run;
     const struct orbit_list orbits = run->scratch->live;
     const vec latest_start = vec_splat((double)(run->rule->limit - run->elapsed - steps));
@@ -335,13 +344,12 @@ ISA_FUNCTION void ISA(compact_list)(struct escape_run *run)
 
 /* Finds the counts of the retired orbits. Those that left by escaping are as the round found them.
  */
-ISA_FUNCTION void ISA(settle_retired)(struct escape_run *run, int64_t steps)
+ALWAYS_INLINE void settle_retired(struct escape_run *run, int64_t steps, struct stepper stepper)
 {
-    KEEP_FRAME();
     const struct orbit_list orbits = run->scratch->retired;
     const struct samples samples = *run->samples;
     for (size_t at = 0; at < run->leaving; at += GROUP)
-        bisect_group(orbits, at, steps, run->wary_threshold);
+        bisect_group(orbits, at, steps, run->wary_threshold, stepper);
     run->iterations += (uint64_t)steps * run->leaving;
 
     for (size_t at = 0; at < run->leaving; at += vec_lanes()) {
@@ -357,10 +365,34 @@ ISA_FUNCTION void ISA(settle_retired)(struct escape_run *run, int64_t steps)
     }
 }
 
+ISA_FUNCTION void ISA(run_groups)(struct escape_run *run)
+{
+    KEEP_FRAME();
+    WITH_STEPPER(&run->rule->formula, run_groups, run);
+}
+
+ISA_FUNCTION void ISA(advance_list)(struct escape_run *run, int64_t steps)
+{
+    KEEP_FRAME();
+    WITH_STEPPER(&run->rule->formula, advance_list, run, steps);
+}
+
+ISA_FUNCTION void ISA(settle_retired)(struct escape_run *run, int64_t steps)
+{
+    KEEP_FRAME();
+    WITH_STEPPER(&run->rule->formula, settle_retired, run, steps);
+}
+
 static uint64_t ISA(iterate)(const struct escape_rule *rule, struct samples *samples,
                              struct kernel_scratch *scratch)
 {
     const double threshold = rule->bailout * rule->bailout;
+    /* Blind steps rely on an escaped orbit staying out, which a c beyond the bailout can undo. */
+    const struct formula *formula = &rule->formula;
+    if (formula->fractal == FRACTAL_JULIA &&
+        hypot(formula->julia_re, formula->julia_im) > rule->bailout)
+        return iterate_plainly(rule, samples);
+
     struct escape_run run = {rule, samples, scratch, threshold,
                              .wary_threshold = threshold * (1 - 0x1p-40)};
     ISA(run_groups)(&run);
@@ -389,7 +421,8 @@ ISA_FUNCTION uint64_t ISA(spin)(uint64_t steps)
     volatile double inside_re = -0.1, inside_im = 0.7;
     const vec c_re = vec_splat(inside_re), c_im = vec_splat(inside_im);
 #define START(k) vec x##k = vec_splat(inside_re), y##k = vec_splat(inside_im);
-#define STEP(k) step(&x##k, &y##k, c_re, c_im);
+#define STEP(k) \
+    step(&x##k, &y##k, c_re, c_im, (struct stepper){SHAPE_SQUARE, FRACTAL_MANDELBROT, 2});
 #define USE(k) inside_re = (double)mask_bits(vec_equal(x##k, y##k));
 
     EACH_CHAIN(START)

@@ -24,6 +24,8 @@ typedef uint64_t kernel_function(const struct escape_rule *rule, struct samples 
 struct kernel {
     const char *name, *summary;
     kernel_function *iterate;
+    /* Fills in the slopes of samples whose counts are known. */
+    void (*trace_slopes)(const struct formula *formula, struct samples *samples);
     const struct perturb_sweeps *sweeps; /* for deep views; not in `naive` */
     /* Runs the bare recurrence, with no test and no memory traffic, for `steps` steps on as many
      * orbits as keep the processor busy. Returns the iterations done. Not in `naive`. */
@@ -32,6 +34,9 @@ struct kernel {
 
 extern const struct kernel kernel_naive, kernel_scalar;
 extern const struct kernel kernel_avx2, kernel_avx512, kernel_neon, kernel_sve;
+
+/* Any formula, one pixel at a time and with no shortcut. Returns the iterations done. */
+uint64_t iterate_plainly(const struct escape_rule *rule, struct samples *samples);
 
 /* The kernels that this machine can run, slowest first; NULL past the last. */
 const struct kernel *kernel_at(size_t index);

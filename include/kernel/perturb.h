@@ -7,11 +7,8 @@
 
 #include <stddef.h>
 
+#include "samples.h"
 #include "wide.h"
-
-struct point {
-    double re, im;
-};
 
 /* A pixel's "level" is floor(log2) of the larger part of its z. At or above this one, z is a plain
  * double and its exponent is 0. Below, it may have an exponent, and its square needs one. */
@@ -29,6 +26,7 @@ struct pixel_list {
     double *start;                              /* the pixel's count when it was last at Z(0) */
     double *sample;                             /* the index of the sample that it belongs to */
     double *saved_x, *saved_y, *saved_exponent; /* an earlier z at Z(0), to notice a repeat */
+    double *slope_x, *slope_y, *slope_exponent; /* dz/dc in the view's unit, if it is wanted */
     uint64_t *marks; /* some sweeps set a bit for each pixel, counted from the range's first */
 };
 
@@ -62,6 +60,12 @@ struct perturb_sweeps {
     /* For pixels that escape within the stretch: adds the steps that each takes to its `start`, and
      * sets x and y to its whole Z + z then. */
     void (*replay)(const struct pixel_list *pixels, size_t count, const struct stretch *stretch);
+    /* These carry dz/dc through the leap or the stretch that z is about to take, or as far as its
+     * escape. It has an exponent if `is_wide`. */
+    void (*leap_slopes)(const struct pixel_list *pixels, const struct pixel_range *range,
+                        const struct leap *leap, bool is_wide);
+    void (*advance_slopes)(const struct pixel_list *pixels, const struct pixel_range *range,
+                           const struct stretch *stretch, bool is_wide);
     /* Marks the pixels whose level is at least `level`. */
     void (*mark_large)(const struct pixel_list *pixels, const struct pixel_range *range,
                        int64_t level);

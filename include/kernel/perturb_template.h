@@ -275,6 +275,90 @@ ISA_FUNCTION void ISA(replay_pixels)(const struct pixel_list *list, size_t count
 #undef FOLLOW
 }
 
+/* Takes dz/dc through one step, in the lanes that have not escaped. */
+ALWAYS_INLINE void carry_slope(vec *dx, vec *dy, vec x, vec y, struct point reference,
+                               const struct stretch *stretch)
+{
+    x = vec_add(x, vec_splat(reference.re));
+    y = vec_add(y, vec_splat(reference.im));
+    mask inside = vec_at_most(vec_norm(x, y), vec_splat(stretch->bailout * stretch->bailout));
+    x = vec_add(x, x);
+    y = vec_add(y, y);
+    multiply_by(&x, &y, *dx, *dy);
+    *dx = vec_select(inside, vec_add(x, vec_splat(stretch->unit)), *dx);
+    *dy = vec_select(inside, y, *dy);
+}
+
+ALWAYS_INLINE void load_slope(const struct pixel_list *pixels, size_t at, vec *dx, vec *dy,
+                              vec *exponent, bool is_wide)
+{
+    const struct pixel_list slopes = {
+        .x = pixels->slope_x, .y = pixels->slope_y, .exponent = pixels->slope_exponent};
+    load_z(&slopes, at, dx, dy, exponent, is_wide);
+}
+
+ALWAYS_INLINE void store_slope(const struct pixel_list *pixels, size_t at, size_t end, vec dx,
+                               vec dy, vec exponent)
+{
+    mask real = mask_before(at, end);
+    store_lanes(pixels->slope_x + at, dx, real, false);
+    store_lanes(pixels->slope_y + at, dy, real, false);
+    store_lanes(pixels->slope_exponent + at, exponent, real, false);
+}
+
+ISA_FUNCTION void ISA(advance_slopes)(const struct pixel_list *list,
+                                      const struct pixel_range *range, const struct stretch *given,
+                                      bool is_wide)
+{
+    KEEP_FRAME();
+    const struct pixel_list pixels = *list;
+    const struct stretch stretch = *given;
+    const vec unit = vec_splat(stretch.unit);
+    _Alignas(64) double c[2 * 3 * 32];
+#define START(k)                   \
+    vec dx##k, dy##k, exponent##k; \
+    load_slope(&pixels, CHAIN(0, k), &dx##k, &dy##k, &exponent##k, is_wide);
+#define CARRY(k) carry_slope(&dx##k, &dy##k, x##k, y##k, stretch.reference[n], &stretch);
+#define STORE(k) store_slope(&pixels, CHAIN(0, k), range->end, dx##k, dy##k, exponent##k);
+
+    for (size_t at = range->first; at < range->end; at += GROUP_OF(EACH_REPLAY_CHAIN)) {
+        EACH_REPLAY_CHAIN(SCALE_C)
+        EACH_REPLAY_CHAIN(LOAD_Z)
+        EACH_REPLAY_CHAIN(START)
+        for (int64_t n = 0; n < stretch.steps; n++) {
+            const vec twice_re = vec_splat(2 * stretch.reference[n].re);
+            const vec twice_im = vec_splat(2 * stretch.reference[n].im);
+            EACH_REPLAY_CHAIN(CARRY)
+            EACH_REPLAY_CHAIN(PERTURB)
+        }
+        EACH_REPLAY_CHAIN(STORE)
+    }
+#undef START
+#undef CARRY
+#undef STORE
+}
+
+/* dz/dc -> a * 2 (Z + z) * dz/dc + b */
+ISA_FUNCTION void ISA(leap_slopes)(const struct pixel_list *pixels, const struct pixel_range *range,
+                                   const struct leap *leap, bool is_wide)
+{
+    KEEP_FRAME();
+    const struct wide_complex reference = in_form(leap->reference, is_wide);
+    const struct wide_complex a = in_form(complex_twice(leap->a), is_wide),
+                              b = in_form(leap->b, is_wide);
+    for (size_t at = range->first; at < range->end; at += vec_lanes()) {
+        vec x, y, z_exponent, dx, dy, exponent;
+        load_z(pixels, at, &x, &y, &z_exponent, is_wide);
+        load_slope(pixels, at, &dx, &dy, &exponent, is_wide);
+        add_constant(&x, &y, &z_exponent, reference, is_wide);
+        multiply_by(&x, &y, vec_splat(a.re), vec_splat(a.im));
+        multiply_by(&dx, &dy, x, y);
+        exponent = vec_add(vec_add(exponent, z_exponent), vec_splat((double)a.exponent));
+        add_constant(&dx, &dy, &exponent, b, is_wide);
+        store_slope(pixels, at, range->end, dx, dy, exponent);
+    }
+}
+
 #undef SCALE_C
 #undef LOAD_Z
 #undef PERTURB
@@ -398,6 +482,8 @@ static const struct perturb_sweeps ISA(sweeps) = {
     .leap = ISA(leap_pixels),
     .advance = ISA(advance_pixels),
     .replay = ISA(replay_pixels),
+    .leap_slopes = ISA(leap_slopes),
+    .advance_slopes = ISA(advance_slopes),
     .mark_large = ISA(mark_large_pixels),
     .rebase = ISA(rebase_pixels),
     .review = ISA(review_pixels),

@@ -90,7 +90,10 @@ static bool apply_arguments(struct settings *settings, int argc, char **argv, un
 bool settings_from_arguments(struct settings *settings, int argc, char **argv, struct error *error)
 {
     settings_init(settings);
-    return apply_arguments(settings, argc, argv, OPTION_FIRST, error) &&
-           apply_arguments(settings, argc, argv, 0, error) &&
-           (settings->action != ACTION_RENDER || settings_finish(settings, error));
+    if (!apply_arguments(settings, argc, argv, OPTION_FIRST, error))
+        return false;
+    settings->given.fractal = settings->given.julia =
+        false; /* flags may replace a view's fractal */
+    return apply_arguments(settings, argc, argv, 0, error) &&
+           (settings->action > ACTION_DRY_RUN || settings_finish(settings, error));
 }

@@ -1,8 +1,11 @@
 #include "cli/help.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/setters.h"
+#include "cli/sixel.h"
 #include "cli/views.h"
 
 enum { HELP_COLUMN = 27, LINE_WIDTH = 80, TEXT_SIZE = 600 };
@@ -13,7 +16,8 @@ static const struct {
     const char *arguments, *purpose;
 } EXAMPLES[] = {
     {"", "the whole set, as a 1080p PNG"},
-    {" --view seahorse -s 4k -o wall.png", "a wallpaper"},
+    {" --view spiral -s 4k -a 3 -o a.png", "a wallpaper"},
+    {" --julia -0.8,0.156 --show", "a Julia set, in the terminal"},
     {" -c -0.7453,0.1127 -z 3000 -p ember", "your own place and colours"},
     {" -c 0,1 -z 1e1000", "any depth, exactly"},
     {" -s 40000x30000 -o poster.png", "a poster, in little memory"},
@@ -39,7 +43,7 @@ static const char *synopsis_of(const struct option_row *row, char text[TEXT_SIZE
 static const char *description_of(const struct option_row *row, char text[TEXT_SIZE])
 {
     char choices[TEXT_SIZE / 2] = "";
-    if (row->choices && !(row->flags & OPTION_OPEN))
+    if (row->choices && row->choices != switch_names && !(row->flags & OPTION_OPEN))
         join_names(row->choices, ", ", choices, sizeof choices);
     snprintf(text, TEXT_SIZE, "%s%s%s%s%s%s", row->help, choices[0] ? ": " : "", choices,
              row->initial ? " (default: " : "", row->initial ? row->initial : "",
@@ -115,6 +119,7 @@ void print_version(void)
     printf("mandelbrot %s\n", MANDELBROT_VERSION);
     printf("threads: %s\n", threads_supported() ? "OpenMP" : "none in this build");
     printf("PNG compression: %s\n", deflate_library());
+    printf("sixel: %s\n", sixel_is_available() ? "libsixel" : "none in this build");
     printf("deep zoom: %s\n", precise_library() ? precise_library() : "none in this build");
 }
 
@@ -123,14 +128,35 @@ static void print_entry(const char *name, const char *summary)
     printf("%-13s %s\n", name, summary);
 }
 
+static void print_palette(const struct palette *palette)
+{
+    enum { SWATCH_WIDTH = 28 };
+    struct color colors[2 * SWATCH_WIDTH];
+    if (!isatty(STDOUT_FILENO) || getenv("NO_COLOR") ||
+        !palette_fill(palette, colors, palette->is_ring ? SWATCH_WIDTH : 2 * SWATCH_WIDTH)) {
+        print_entry(palette->name, palette->summary);
+        return;
+    }
+    printf("%-8s ", palette->name);
+    for (int i = 0; i < SWATCH_WIDTH; i++)
+        printf("\033[48;2;%.0f;%.0f;%.0fm ", 255 * colors[i].r, 255 * colors[i].g,
+               255 * colors[i].b);
+    printf("\033[0m %s\n", palette->summary);
+}
+
 void print_list(size_t topic)
 {
+    static const char *const FRACTALS[] = {
+        [FRACTAL_MANDELBROT] = "z^power + c from z = 0; at power 2, to any depth",
+        [FRACTAL_JULIA] = "z^power + c from z = the pixel, with c from --julia",
+        [FRACTAL_BURNING_SHIP] = "(|re z| + i |im z|)^power + c; upright with --flip",
+        [FRACTAL_TRICORN] = "conj(z)^power + c"};
     for (size_t i = 0; topic == LIST_KERNELS && kernel_at(i); i++)
         print_entry(kernel_at(i)->name, kernel_at(i)->summary);
     for (size_t i = 0; topic == LIST_PALETTES && palette_at(i); i++)
-        print_entry(palette_at(i)->name, palette_at(i)->summary);
+        print_palette(palette_at(i));
     for (size_t i = 0; topic == LIST_VIEWS && named_view_at(i); i++)
         print_entry(named_view_at(i)->name, named_view_at(i)->summary);
-    if (topic == LIST_FRACTALS)
-        print_entry("mandelbrot", "z^2 + c, from z = 0");
+    for (size_t i = 0; topic == LIST_FRACTALS && fractal_names(i); i++)
+        print_entry(fractal_names(i), FRACTALS[i]);
 }

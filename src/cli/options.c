@@ -15,6 +15,9 @@
 #define WITHOUT_SHORTCUTS ""
 #endif
 
+/* On by its name alone; a value can turn off what a view or a file turned on. */
+#define SWITCH .argument = "no", .choices = switch_names, .flags = OPTION_OPTIONAL
+
 // clang-format off
 static const struct option_row OPTIONS[] = {
     {.heading = "Where to look",
@@ -26,12 +29,20 @@ static const struct option_row OPTIONS[] = {
      .help = "the image's height spans 4/Z"},
     {.name = "rotate", .argument = "DEGREES", .initial = "0", .set = set_rotate,
      .help = "turn the view anticlockwise, and so the picture clockwise"},
-    {.name = "flip", .set = set_flip,
+    {.name = "flip", SWITCH, .set = set_flip,
      .help = "make +imaginary point down"},
     {.name = "iterations", .letter = 'i', .argument = "N", .initial = "auto", .set = set_iterations,
      .help = "the limit, such as 5000 or 1e6; auto suits the view"},
     {.name = "bailout", .argument = "R", .initial = "256", .set = set_bailout,
      .help = "the escape radius, from 2 to 1e100"},
+
+    {.heading = "Which fractal",
+     .name = "julia", .argument = "RE,IM", .initial = "-0.8,0.156", .set = set_julia,
+     .help = "the c of a Julia set; implies --fractal julia"},
+    {.name = "fractal", .argument = "NAME", .initial = "mandelbrot", .set = set_fractal,
+     .choices = fractal_names, .help = "each has its own default centre and zoom"},
+    {.name = "power", .argument = "D", .initial = "2", .set = set_power,
+     .help = "iterate z^D + c, from 2 to 64"},
 
     {.heading = "Colour",
      .name = "palette", .letter = 'p', .argument = "NAME", .initial = "dusk", .set = set_palette,
@@ -46,14 +57,32 @@ static const struct option_row OPTIONS[] = {
     {.name = "inside", .argument = "COLOR", .initial = "black", .set = set_inside,
      .help = "for pixels that never escape, such as white or '#102030'"},
 
+    {.heading = "Finish",
+     .name = "antialias", .letter = 'a', .argument = "N", .initial = "1", .set = set_antialias,
+     .help = "take N x N samples in the pixels that need them, up to 16"},
+    {.name = "antialias-all", SWITCH, .set = set_antialias_all, .help = "take them in every pixel"},
+    {.name = "shade", .argument = "MODE", .initial = "none", .set = set_shade, .choices = shade_names,
+     .help = "crisp filaments, or a lit surface"},
+    {.name = "dither", SWITCH, .set = set_dither, .help = "hide the steps in slow gradients"},
+    {.name = "depth", .argument = "BITS", .initial = "8", .set = set_depth, .choices = depth_names,
+     .help = "of each channel, in PNG and PPM"},
+
     {.heading = "Output",
      .name = "output", .letter = 'o', .argument = "PATH", .set = set_output, .flags = OPTION_PATH,
      .help = "the file, or - for standard output (default: images/mandelbrot.png if images/ "
              "exists, else mandelbrot.png)"},
     {.name = "size", .letter = 's', .argument = "WxH", .initial = "1920x1080", .set = set_size,
-     .choices = size_names, .flags = OPTION_OPEN, .help = "in pixels; also 720p, 1080p, 4k or 8k"},
+     .choices = size_names, .flags = OPTION_OPEN, .help = "in pixels; also 720p, 1080p, 4k, 8k, 594x841mm or 24x36in"},
     {.name = "width", .letter = 'W', .argument = "N", .set = set_width, .help = "in pixels"},
     {.name = "height", .letter = 'H', .argument = "N", .set = set_height, .help = "in pixels"},
+    {.name = "dpi", .argument = "N", .set = set_dpi,
+     .help = "pixels to the inch, stored in the file (default: 300 for a printed --size)"},
+    {.name = "crop", .argument = "WxH+X+Y", .set = set_crop,
+     .help = "exactly these pixels of the full image"},
+    {.name = "show", .argument = "HOW", .set = set_show, .choices = graphics_names,
+     .flags = OPTION_OPTIONAL, .help = "draw in the terminal, and write a file only if -o is given"},
+    {.name = "dry-run", .set = set_dry_run,
+     .help = "estimate the time, memory and file size, and write nothing"},
     {.name = "format", .argument = "NAME", .set = set_format, .choices = format_names,
      .help = "if not the one that the extension names; none writes nothing"},
     {.name = "data", .argument = "KIND", .set = set_data, .choices = data_names,

@@ -22,18 +22,29 @@
 // clang-format off
 NAME_LIST(coloring_names, "smooth", "bands", "histogram")
 NAME_LIST(size_names, "720p", "1080p", "4k", "8k")
-NAME_LIST(data_names, "count", "smooth")
+NAME_LIST(data_names, "count", "smooth", "distance")
+NAME_LIST(fractal_names, "mandelbrot", "julia", "burning-ship", "tricorn")
+NAME_LIST(shade_names, "none", "outline", "relief")
+NAME_LIST(depth_names, "8", "16")
+NAME_LIST(switch_names, "yes", "no")
+NAME_LIST(graphics_names, "auto", "blocks", "kitty", "iterm2", "sixel")
 NAME_LIST(compression_names, "fast", "small")
 NAME_LIST(schedule_names, "dynamic", "static")
 NAME_LIST(report_names, "text", "json")
 NAME_LIST(list_names, "kernels", "palettes", "views", "fractals")
 NAME_LIST(generate_names, "man", "bash", "zsh", "fish")
 
-SETTER(set_flip, settings->job.scene.view.flip = true)
+SETTER(set_flip, settings->job.scene.view.flip = !value->choice)
+SETTER(set_dither, settings->job.scene.dither = !value->choice)
+SETTER(set_antialias_all, settings->job.scene.antialias_all = !value->choice)
+SETTER(set_shade, settings->job.scene.look.shade = (enum shade)value->choice)
+SETTER(set_depth, settings->job.scene.is_16_bit = value->choice)
+SETTER(set_show, settings->shows = true, settings->graphics = (enum graphics)value->choice)
+SETTER(set_dry_run, settings->action = ACTION_DRY_RUN)
 SETTER(set_palette, settings->job.scene.look.palette = *palette_at(value->choice))
 SETTER(set_coloring, settings->job.scene.look.coloring = (enum coloring)value->choice)
 SETTER(set_format, settings->job.format = image_format_at(value->choice))
-SETTER(set_data, settings->job.data = (enum content)value->choice, settings->has_data = true)
+SETTER(set_data, settings->job.data = (enum content)value->choice, settings->given.data = true)
 SETTER(set_compression, settings->job.compression = (enum compression)value->choice)
 SETTER(set_kernel, settings->job.method.kernel = value->choice ? kernel_at(value->choice - 1) : kernel_fastest())
 SETTER(set_shortcuts, settings->job.method.shortcuts = true)
@@ -78,11 +89,13 @@ bool set_view(struct settings *settings, const struct value *value)
 bool set_center(struct settings *settings, const struct value *value)
 {
     struct view *view = &settings->job.scene.view;
+    settings->given.center = true;
     return value_complex(value, &view->centre_re, &view->centre_im);
 }
 
 bool set_zoom(struct settings *settings, const struct value *value)
 {
+    settings->given.zoom = true;
     return value_zoom(value, &settings->job.scene.view.zoom);
 }
 
@@ -133,26 +146,74 @@ bool set_output(struct settings *settings, const struct value *value)
 bool set_size(struct settings *settings, const struct value *value)
 {
     struct view *view = &settings->job.scene.view;
-    return value_size(value, &view->width, &view->height);
+    return value_size(value, &view->width, &view->height, settings->inches);
 }
 
-static bool set_side(uint32_t *side, const struct value *value)
+static bool set_count(uint32_t *count, uint32_t most, const char *expected,
+                      const struct value *value)
 {
-    int64_t pixels;
-    if (!value_integer(value, 1, MAX_SIDE, "a whole number from 1 to 1000000", &pixels))
+    int64_t number;
+    if (!value_integer(value, 1, most, expected, &number))
         return false;
-    *side = (uint32_t)pixels;
+    *count = (uint32_t)number;
     return true;
 }
 
 bool set_width(struct settings *settings, const struct value *value)
 {
-    return set_side(&settings->job.scene.view.width, value);
+    settings->inches[0] = 0;
+    return set_count(&settings->job.scene.view.width, MAX_SIDE, "a whole number from 1 to 1000000",
+                     value);
 }
 
 bool set_height(struct settings *settings, const struct value *value)
 {
-    return set_side(&settings->job.scene.view.height, value);
+    settings->inches[1] = 0;
+    return set_count(&settings->job.scene.view.height, MAX_SIDE, "a whole number from 1 to 1000000",
+                     value);
+}
+
+bool set_antialias(struct settings *settings, const struct value *value)
+{
+    return set_count(&settings->job.scene.view.antialias, MAX_ANTIALIAS,
+                     "a whole number from 1 to 16", value);
+}
+
+bool set_crop(struct settings *settings, const struct value *value)
+{
+    return value_region(value, &settings->job.scene.crop);
+}
+
+bool set_dpi(struct settings *settings, const struct value *value)
+{
+    return value_real(value, 1, 100000, "a number from 1 to 100000", &settings->job.dpi);
+}
+
+bool set_fractal(struct settings *settings, const struct value *value)
+{
+    settings->job.scene.formula.fractal = settings->named_fractal = (enum fractal)value->choice;
+    settings->given.fractal = true;
+    return true;
+}
+
+bool set_power(struct settings *settings, const struct value *value)
+{
+    int64_t power;
+    if (!value_integer(value, 2, MAX_POWER, "a whole number from 2 to 64", &power))
+        return false;
+    settings->job.scene.formula.power = (int)power;
+    return true;
+}
+
+bool set_julia(struct settings *settings, const struct value *value)
+{
+    struct formula *formula = &settings->job.scene.formula;
+    struct decimal re, im;
+    if (!value_complex(value, &re, &im))
+        return false;
+    *formula = (struct formula){FRACTAL_JULIA, formula->power, re.value, im.value};
+    settings->given.julia = true;
+    return true;
 }
 
 bool set_threads(struct settings *settings, const struct value *value)

@@ -32,7 +32,7 @@ static double idle_seconds(const struct job_stats *stats)
 
 static uint64_t pixels_of(const struct job *job)
 {
-    return (uint64_t)job->scene.view.width * job->scene.view.height;
+    return (uint64_t)scene_region(&job->scene).width * scene_region(&job->scene).height;
 }
 
 static void print_json(FILE *stream, const struct job *job, const struct job_stats *stats)
@@ -113,7 +113,7 @@ void print_stats(FILE *stream, enum report form, const struct job *job,
         print_text(stream, job, stats);
 }
 
-static void print_warnings(const struct job *job, const struct job_stats *stats)
+void print_warnings(const struct job *job, const struct job_stats *stats)
 {
     const struct look *look = &job->scene.look;
     if (!stats->pipeline.tally.any_escape)
@@ -134,8 +134,8 @@ void print_summary(const struct job *job, const struct job_stats *stats)
     make_printable(name);
     print_warnings(job, stats);
     fprintf(stderr, "%s: %" PRIu32 "x%" PRIu32 ", %" PRId64 " iterations, %s (%s, %d thread%s)\n",
-            job->format == &format_none ? "no file" : name, job->scene.view.width,
-            job->scene.view.height, stats->limit, format_duration(stats->total_seconds, duration),
-            job->method.kernel->name, stats->pipeline.threads,
-            stats->pipeline.threads == 1 ? "" : "s");
+            job->format == &format_none ? "no file" : name, scene_region(&job->scene).width,
+            scene_region(&job->scene).height, stats->limit,
+            format_duration(stats->total_seconds, duration), job->method.kernel->name,
+            stats->pipeline.threads, stats->pipeline.threads == 1 ? "" : "s");
 }

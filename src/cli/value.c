@@ -1,12 +1,11 @@
 #include "cli/value.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-#include "view.h"
 
 enum { LONGEST_QUOTE = 60, MAX_ZOOM_POWER = 1000000 };
 
@@ -67,30 +66,64 @@ bool value_real(const struct value *value, double least, double most, const char
     return true;
 }
 
-/* Reads a side and the character after it, which is one of `ends` or else the end of the text. */
-static bool scan_side(const char **text, const char *ends, uint32_t *side)
+/* Reads pixels and the character after them, which is one of `ends` or else the end of the text. */
+static bool scan_pixels(const char **text, uint32_t least, const char *ends, uint32_t *pixels)
 {
     size_t digits = strspn(*text, "0123456789");
     char after = (*text)[digits];
-    unsigned long length = digits ? strtoul(*text, NULL, 10) : 0;
-    if (length < 1 || length > MAX_SIDE || (ends ? !after || !strchr(ends, after) : after))
+    unsigned long number = digits ? strtoul(*text, NULL, 10) : ULONG_MAX;
+    if (number < least || number > MAX_SIDE || (ends ? !after || !strchr(ends, after) : after))
         return false;
-    *side = (uint32_t)length;
+    *pixels = (uint32_t)number;
     *text += digits + 1;
     return true;
 }
 
-bool value_size(const struct value *value, uint32_t *width, uint32_t *height)
+static bool scan_print_size(const char *text, double inches[2])
+{
+    static const struct {
+        const char *name;
+        double per_inch;
+    } UNITS[] = {{"mm", 25.4}, {"cm", 2.54}, {"in", 1}};
+    struct decimal width, height;
+    if (!decimal_scan(text, &width) || tolower((unsigned char)text[width.length]) != 'x' ||
+        !decimal_scan(text + width.length + 1, &height))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
+        inches[0] = width.value / UNITS[i].per_inch;
+        inches[1] = height.value / UNITS[i].per_inch;
+        if (strcasecmp(height.text + height.length, UNITS[i].name) == 0)
+            return fmin(inches[0], inches[1]) > 0 && fmax(inches[0], inches[1]) <= MAX_SIDE;
+    }
+    return false;
+}
+
+bool value_size(const struct value *value, uint32_t *width, uint32_t *height, double inches[2])
 {
     static const char *const NAMED[][2] = {
         {"720p", "1280x720"}, {"1080p", "1920x1080"}, {"4k", "3840x2160"}, {"8k", "7680x4320"}};
     const char *text = value->text;
+    if (scan_print_size(text, inches))
+        return true;
+    inches[0] = inches[1] = 0;
     for (size_t i = 0; i < COUNT_OF(NAMED); i++) {
         if (value_is(value, NAMED[i][0]))
             text = NAMED[i][1];
     }
-    return (scan_side(&text, "xX", width) && scan_side(&text, NULL, height)) ||
-           value_refuse(value, "WIDTHxHEIGHT, each from 1 to 1000000, or 720p, 1080p, 4k or 8k");
+    return (scan_pixels(&text, 1, "xX", width) && scan_pixels(&text, 1, NULL, height)) ||
+           value_refuse(value, "WIDTHxHEIGHT, each from 1 to 1000000; or 720p, 1080p, 4k or 8k; or "
+                               "a printed size in mm, cm or in, as 594x841mm");
+}
+
+bool value_region(const struct value *value, struct region *region)
+{
+    const char *text = value->text;
+    *region = (struct region){0};
+    return value_is(value, "none") ||
+           (scan_pixels(&text, 1, "xX", &region->width) &&
+            scan_pixels(&text, 1, "+", &region->height) && scan_pixels(&text, 0, "+", &region->x) &&
+            scan_pixels(&text, 0, NULL, &region->y)) ||
+           value_refuse(value, "WIDTHxHEIGHT+X+Y in pixels, as 960x540+0+540, or none");
 }
 
 static const char *skip_blanks(const char *text)

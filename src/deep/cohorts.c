@@ -21,7 +21,7 @@ struct journey {
     struct samples *samples;
     struct pixel_list pixels, escaped;
     /* The list's arrays, to move whole pixels. */
-    double *fields[10];
+    double *fields[13];
     size_t field_count;
     uint64_t steps;
 };
@@ -90,6 +90,11 @@ static void settle_escaped(struct journey *journey, struct pixel_range *cohort,
             escaped.c_im[count] = pixels.c_im[i];
             escaped.start[count] = pixels.start[i] + (double)index;
             escaped.sample[count] = pixels.sample[i];
+            if (journey->rule->wants_slopes) {
+                double scale = power_of_two((int64_t)pixels.slope_exponent[i]);
+                escaped.slope_x[count] = pixels.slope_x[i] * scale;
+                escaped.slope_y[count] = pixels.slope_y[i] * scale;
+            }
         }
     }
     if (count == 0)
@@ -102,6 +107,10 @@ static void settle_escaped(struct journey *journey, struct pixel_range *cohort,
         samples.count[sample] = escaped.start[i] <= limit ? escaped.start[i] : NEVER_ESCAPES;
         samples.z_re[sample] = escaped.x[i];
         samples.z_im[sample] = escaped.y[i];
+        if (journey->rule->wants_slopes)
+            samples_set_slope(journey->samples, (size_t)sample,
+                              (struct point){escaped.slope_x[i], escaped.slope_y[i]},
+                              (struct point){-escaped.slope_y[i], escaped.slope_x[i]});
     }
     split_off_marked(journey, cohort, false);
     for (size_t i = 0; i < count; i++)
@@ -129,6 +138,8 @@ static void iterate_leaf(struct journey *journey, struct pixel_range *cohort, in
                                     deep->is_extended ? 0 : power_of_two(deep->unit),
                                     journey->rule->bailout};
     journey->steps += size_of(cohort) * (uint64_t)stretch.steps;
+    if (journey->rule->wants_slopes)
+        journey->sweeps->advance_slopes(&journey->pixels, cohort, &stretch, deep->is_extended);
     journey->sweeps->advance(&journey->pixels, cohort, &stretch);
     settle_escaped(journey, cohort, &stretch, start);
     rebase_near_zero(journey, cohort, end);
@@ -143,19 +154,26 @@ static int64_t level_of(const struct journey *journey, const struct leap_node *n
     return journey->deep->is_extended && !node->to_second_half ? LEAST_PLAIN_LEVEL : NO_LEVEL;
 }
 
+static void sweep_leap(struct journey *journey, struct pixel_range *cohort, const struct leap *leap)
+{
+    if (journey->rule->wants_slopes)
+        journey->sweeps->leap_slopes(&journey->pixels, cohort, leap, journey->deep->is_extended);
+    journey->sweeps->leap(&journey->pixels, in_form(journey, cohort), leap);
+    journey->steps += size_of(cohort);
+}
+
 static void take_leap(struct journey *journey, struct pixel_range *cohort,
                       const struct leap_node *node, int64_t start)
 {
     const struct deep_view *deep = journey->deep;
-    if (journey->rule->shortcuts)
-        journey->sweeps->leap(&journey->pixels, in_form(journey, cohort), &node->leap);
-    for (int64_t n = start; !journey->rule->shortcuts && n < node->end; n++) {
-        const struct leap exact = {
-            reference_at(&deep->reference, n), {1, 0, 0}, {1, 0, deep->unit}};
-        journey->sweeps->leap(&journey->pixels, in_form(journey, cohort), &exact);
+    if (journey->rule->shortcuts) {
+        sweep_leap(journey, cohort, &node->leap);
+    } else {
+        for (int64_t n = start; n < node->end; n++)
+            sweep_leap(
+                journey, cohort,
+                &(struct leap){reference_at(&deep->reference, n), {1, 0, 0}, {1, 0, deep->unit}});
     }
-    journey->steps +=
-        size_of(cohort) * (uint64_t)(journey->rule->shortcuts ? 1 : node->end - start);
     rebase_near_zero(journey, cohort, node->end);
 }
 
@@ -225,6 +243,10 @@ static struct pixel_range start_pixels(const struct journey *journey)
     memset(pixels.x, 0, count * sizeof(double));
     memset(pixels.y, 0, count * sizeof(double));
     memset(pixels.start, 0, count * sizeof(double));
+    if (journey->rule->wants_slopes) {
+        memset(pixels.slope_x, 0, count * sizeof(double));
+        memset(pixels.slope_y, 0, count * sizeof(double));
+    }
     for (int32_t i = 0; i < (int32_t)count; i++)
         pixels.sample[i] = i;
     for (size_t i = 0; is_extended && i < count; i++)
@@ -247,6 +269,7 @@ static void list_fields(struct journey *journey, bool has_saved)
 {
     const struct pixel_list *pixels = &journey->pixels;
     const bool is_extended = journey->deep->is_extended;
+    const bool has_slopes = journey->rule->wants_slopes;
     double *const fields[] = {pixels->x,
                               pixels->y,
                               pixels->c_re,
@@ -254,6 +277,9 @@ static void list_fields(struct journey *journey, bool has_saved)
                               pixels->start,
                               pixels->sample,
                               is_extended ? pixels->exponent : NULL,
+                              has_slopes ? pixels->slope_x : NULL,
+                              has_slopes ? pixels->slope_y : NULL,
+                              has_slopes ? pixels->slope_exponent : NULL,
                               has_saved ? pixels->saved_x : NULL,
                               has_saved ? pixels->saved_y : NULL,
                               has_saved && is_extended ? pixels->saved_exponent : NULL};

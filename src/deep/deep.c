@@ -52,11 +52,27 @@ int64_t deep_blind_limit(const struct deep_view *deep)
 bool deep_scratch_allocate(struct deep_scratch *scratch, size_t capacity)
 {
     struct pixel_list *live = &scratch->live, *escaped = &scratch->escaped;
-    double **const arrays[] = {
-        &live->x,        &live->y,      &live->exponent, &live->c_re,    &live->c_im,
-        &live->start,    &live->sample, &live->saved_x,  &live->saved_y, &live->saved_exponent,
-        &escaped->x,     &escaped->y,   &escaped->c_re,  &escaped->c_im, &escaped->start,
-        &escaped->sample};
+    double **const arrays[] = {&live->x,
+                               &live->y,
+                               &live->exponent,
+                               &live->c_re,
+                               &live->c_im,
+                               &live->start,
+                               &live->sample,
+                               &live->saved_x,
+                               &live->saved_y,
+                               &live->saved_exponent,
+                               &live->slope_x,
+                               &live->slope_y,
+                               &live->slope_exponent,
+                               &escaped->slope_x,
+                               &escaped->slope_y,
+                               &escaped->x,
+                               &escaped->y,
+                               &escaped->c_re,
+                               &escaped->c_im,
+                               &escaped->start,
+                               &escaped->sample};
     scratch->memory = allocate_arrays(arrays, COUNT_OF(arrays), capacity + SAMPLE_PADDING);
     live->marks = calloc((capacity + SAMPLE_PADDING) / 64 + 1, sizeof *live->marks);
     return scratch->memory && live->marks;
@@ -76,7 +92,7 @@ uint64_t deep_iterate(const struct deep_view *deep, const struct kernel *kernel,
         samples->count[i] = NEVER_ESCAPES;
     if (deep->reference.state == REFERENCE_INSIDE)
         return 0;
-    if (kernel == &kernel_scalar && !rule->shortcuts)
+    if (kernel == &kernel_scalar && !rule->shortcuts && !rule->wants_slopes)
         return perturb_plainly(deep, rule, samples);
     return perturb_in_cohorts(deep, kernel->sweeps, rule, samples, scratch);
 }

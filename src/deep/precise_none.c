@@ -10,9 +10,7 @@ struct precise_orbit *precise_open(const struct decimal *re, const struct decima
                                    int64_t most_bits, struct error *error)
 {
     (void)re, (void)im, (void)most_bits;
-    error_set(error, ERROR_USAGE,
-              "--zoom is too deep for this build, which lacks GMP and MPFR; install libmpfr-dev "
-              "(apt) or mpfr-devel (dnf), as `make deps` does, and build again");
+    error_set(error, ERROR_USAGE, "this build has no deep zoom");
     return NULL;
 }
 

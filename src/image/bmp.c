@@ -19,6 +19,8 @@ static uint64_t file_size(const struct image_spec *spec)
 
 static bool bmp_check(const struct image_spec *spec, struct error *error)
 {
+    if (spec->content == CONTENT_RGB16)
+        return REFUSE(error, "--depth 16 does not fit BMP; use png or ppm, or --depth 8");
     if (file_size(spec) > UINT32_MAX)
         return REFUSE(error,
                       "--size %" PRIu32 "x%" PRIu32 " is too large for BMP, which holds 4 GiB; "
@@ -39,7 +41,9 @@ static bool bmp_begin(struct image_writer *writer, struct error *error)
                            spec->height,
                            one_plane_of_24_bits,
                            0,
-                           size - HEADER_SIZE};
+                           size - HEADER_SIZE,
+                           image_pixels_per_metre(spec),
+                           image_pixels_per_metre(spec)};
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         fields[i] = htole32(fields[i]);
     return output_write(writer->output, "BM", 2, error) &&

@@ -23,6 +23,11 @@ const struct image_format *image_format_of_path(const char *path)
     return NULL;
 }
 
+uint32_t image_pixels_per_metre(const struct image_spec *spec)
+{
+    return (uint32_t)(spec->dpi / 0.0254 + 0.5);
+}
+
 size_t image_row_size(const struct image_spec *spec)
 {
     return spec->width * content_size(spec->content);

@@ -53,9 +53,13 @@ static bool with_libpng(chunk_writer *write, const struct image_writer *writer, 
 static void write_head(png_structp png, png_infop info, const struct image_writer *writer)
 {
     static const png_byte ZLIB_HEADER[] = {0x78, 0x01};
-    png_set_IHDR(png, info, writer->spec.width, writer->spec.height, 8, PNG_COLOR_TYPE_RGB,
+    png_set_IHDR(png, info, writer->spec.width, writer->spec.height,
+                 writer->spec.content == CONTENT_RGB16 ? 16 : 8, PNG_COLOR_TYPE_RGB,
                  PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    const uint32_t density = image_pixels_per_metre(&writer->spec);
+    if (density)
+        png_set_pHYs(png, info, density, density, PNG_RESOLUTION_METER);
     png_write_info(png, info);
     png_write_chunk(png, IDAT, ZLIB_HEADER, sizeof ZLIB_HEADER);
 }

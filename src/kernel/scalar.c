@@ -4,20 +4,21 @@
 
 #include "kernel/escape_template.h"
 #include "kernel/perturb_template.h"
-#include "mandelbrot.h"
+#include "kernel/slope_template.h"
 
 static uint64_t run_scalar_kernel(const struct escape_rule *rule, struct samples *samples,
                                   struct kernel_scratch *scratch)
 {
     if (rule->shortcuts)
         return iterate_scalar(rule, samples, scratch);
-    return mandelbrot_iterate(rule, samples);
+    return iterate_plainly(rule, samples);
 }
 
 const struct kernel kernel_scalar = {
     .name = "scalar",
     .summary = "plain C, one pixel at a time; the reference for all others",
     .iterate = run_scalar_kernel,
+    .trace_slopes = trace_slopes_scalar,
     .sweeps = &sweeps_scalar,
     .spin = spin_scalar,
 };

@@ -97,3 +97,28 @@ test_lack_of_memory_is_an_error() {
     )
     expect_files
 }
+
+test_antialiasing_takes_no_more_memory() {
+    needs_plain_build
+    local options=(-q -s 4000x600 -j 2 --stats=json -o /dev/null) few many
+    few=$(mandelbrot "${options[@]}" -a 2 | json peak_memory_bytes)
+    many=$(mandelbrot "${options[@]}" -a 16 | json peak_memory_bytes)
+    ((many < few + 8000000))
+}
+
+test_dry_run_estimates_and_writes_nothing() {
+    local estimate
+    estimate=$(mandelbrot -s 640x360 --dry-run --stats=json | json estimated_file_bytes)
+    mandelbrot -s 1000000x1000000 -i 50 --dry-run | grep -q '^file size .* [GT]B$'
+    expect_files
+    mandelbrot -q -s 640x360 -o a.png
+    ((estimate * 10 > $(wc -c <a.png) * 8 && estimate * 10 < $(wc -c <a.png) * 12))
+}
+
+test_show_draws_blocks_in_a_pipe_and_no_file() {
+    COLUMNS=40 LINES=12 mandelbrot --show >picture
+    [[ $(wc -l <picture) == 10 ]]
+    expect_files picture
+    mandelbrot -q --show -s 16x8 -o a.png >picture
+    expect_files a.png picture
+}

@@ -21,7 +21,7 @@ test_wrong_options_are_refused() {
     expect_error 2 "'-Y'" -Y
     expect_error 2 "did you mean --iterations" --iter 5
     expect_error 2 "--zoom needs a value" --zoom
-    expect_error 2 "takes no value" --flip=1
+    expect_error 2 "takes no value" --quiet=1
 }
 
 test_each_limit_holds() {
@@ -33,6 +33,14 @@ test_each_limit_holds() {
     expect_error 2 1024 --threads 1025
     expect_error 2 1e100 --bailout 1.1e100
     expect_error 2 "from 2" --bailout 1.9
+    expect_error 2 "to 64" --power 65
+    expect_error 2 "to 16" --antialias 17
+    expect_error 2 "at most 1e37" --power 8 --bailout 1e38
+    expect_error 2 "--dpi 600" --size 50x4000in --dpi 600
+    expect_error 2 "within the image" --size 10x10 --crop 5x5+6+0
+    expect_error 2 "--depth 16" --depth 16 -o a.bmp
+    expect_error 2 "too deep" --fractal tricorn --zoom 1e20
+    expect_error 2 "--julia is for" --julia 0,1 --fractal tricorn
     expect_error 2 "4 GiB" --size 40000x40000 -o huge.bmp
     expect_files
     mandelbrot -q -s 1000000x1 -i 5 -o wide.png
@@ -49,7 +57,7 @@ test_help_leads_with_examples() {
 
 test_everything_listed_works() {
     local topic name
-    for topic in kernel palette view; do
+    for topic in kernel palette view fractal; do
         for name in $(mandelbrot --list "${topic}s" | cut -d' ' -f1); do
             mandelbrot -q -s 8x8 -i 20 "--$topic" "$name" --format none 2>log ||
                 grep -q 'lacks GMP' log

@@ -127,7 +127,7 @@ struct bytes render_file(struct job job, const struct image_format *format)
 
 size_t pixels_in(const struct job *job)
 {
-    return (size_t)job->scene.view.width * job->scene.view.height;
+    return (size_t)scene_region(&job->scene).width * scene_region(&job->scene).height;
 }
 
 static void *render_pixels(struct job job, const struct image_format *format, size_t pixel_size)
@@ -154,7 +154,7 @@ int64_t *render_counts(struct job job)
 
 uint8_t *render_rgb(struct job job)
 {
-    return render_pixels(job, &format_ppm, 3);
+    return render_pixels(job, &format_ppm, job.scene.is_16_bit ? 6 : 3);
 }
 
 const struct kernel *exact_kernel_at(size_t index)

@@ -1,0 +1,16 @@
+/* What a job would cost, from rendering small patches all over it. */
+#ifndef ESTIMATE_H
+#define ESTIMATE_H
+
+#include "job.h"
+
+struct estimate {
+    int64_t limit; /* of iterations, as resolved */
+    double seconds, memory_bytes, file_bytes;
+};
+
+/* This takes as long as the job's reference orbit and survey, and half a second more. */
+bool estimate_job(const struct job *job, const struct progress *progress, struct estimate *estimate,
+                  struct error *error);
+
+#endif

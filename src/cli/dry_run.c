@@ -1,0 +1,44 @@
+#include "cli/dry_run.h"
+
+#include <inttypes.h>
+
+#include "cli/progress_bar.h"
+#include "estimate.h"
+
+static void print_bytes(const char *label, double bytes)
+{
+    static const char *const UNITS[] = {"bytes", "kB", "MB", "GB", "TB"};
+    size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < COUNT_OF(UNITS); unit++)
+        bytes /= 1000;
+    printf("%-12s about %.3g %s\n", label, bytes, UNITS[unit]);
+}
+
+bool print_estimate(const struct settings *settings, struct error *error)
+{
+    const struct job *job = &settings->job;
+    struct estimate estimate;
+    struct progress_bar bar;
+    const struct progress progress = progress_bar_start(&bar, !settings->is_quiet);
+    bool done = estimate_job(job, &progress, &estimate, error);
+    progress_bar_erase(&bar);
+    if (!done)
+        return false;
+
+    const struct region region = scene_region(&job->scene);
+    if (settings->report == REPORT_JSON) {
+        printf("{\"width\": %" PRIu32 ", \"height\": %" PRIu32 ", \"iteration_limit\": %" PRId64
+               ", \"estimated_seconds\": %.4g, \"estimated_memory_bytes\": %.0f, "
+               "\"estimated_file_bytes\": %.0f}\n",
+               region.width, region.height, estimate.limit, estimate.seconds, estimate.memory_bytes,
+               estimate.file_bytes);
+        return true;
+    }
+    char duration[DURATION_SIZE];
+    printf("image        %" PRIu32 "x%" PRIu32 " %s, %" PRId64 " iterations\n", region.width,
+           region.height, job->format->name, estimate.limit);
+    printf("time         about %s\n", format_duration(estimate.seconds, duration));
+    print_bytes("memory", estimate.memory_bytes);
+    print_bytes("file size", estimate.file_bytes);
+    return true;
+}

@@ -1,0 +1,160 @@
+/* Each terminal protocol, decoded back to pixels. */
+#include <png.h>
+
+#include "cli/show.h"
+#include "cli/sixel.h"
+#include "support/support.h"
+
+/* Returns what the terminal is sent, and the pixels that it should come to show. */
+static char *draw(struct terminal terminal, struct job *preview, uint8_t **expected)
+{
+    struct job job = job_from("--view valley -i 200");
+    *preview = preview_job(&job, &terminal);
+    *expected = render_rgb(*preview);
+    struct bytes file = render_file(*preview, preview->format);
+    char *text;
+    size_t length;
+    FILE *stream = open_memstream(&text, &length);
+    assert_true(print_picture(stream, &terminal, preview, file.data, file.length));
+    fclose(stream);
+    free(file.data);
+    return text;
+}
+
+static size_t decode_base64(const char *text, uint8_t *bytes)
+{
+    static const char DIGITS[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    size_t length = 0;
+    uint32_t bits = 0;
+    for (size_t i = 0, digits = strspn(text, DIGITS); i < digits; i++) {
+        bits = bits << 6 | (uint32_t)(strchr(DIGITS, text[i]) - DIGITS);
+        if (i % 4)
+            bytes[length++] = (uint8_t)(bits >> (6 - 2 * (i % 4)));
+    }
+    return length;
+}
+
+static void assert_png_holds(const uint8_t *png, size_t length, const uint8_t *expected,
+                             size_t pixels)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_memory(&image, png, length));
+    assert_int_equal(image.width * image.height, pixels);
+    uint8_t *rgb = malloc(3 * pixels);
+    assert_true(png_image_finish_read(&image, NULL, rgb, 0, NULL));
+    assert_memory_equal(rgb, expected, 3 * pixels);
+    free(rgb);
+}
+
+static void kitty_gets_a_png_in_chunks(void **state)
+{
+    struct job preview;
+    uint8_t *expected;
+    char *text = draw((struct terminal){GRAPHICS_KITTY, 20, 10, 8, 16}, &preview, &expected);
+    assert_int_equal(preview.scene.view.width, 160);
+    assert_memory_equal(text, "\033_Ga=T,f=100", 12);
+    uint8_t *png = malloc(strlen(text));
+    size_t length = 0;
+    for (char *chunk = text, *next; chunk; chunk = next) {
+        char *payload = strchr(chunk, ';') + 1;
+        next = strstr(payload, "\033_G");
+        assert_int_equal(payload[-2], next ? '1' : '0');
+        assert_in_range(strcspn(payload, "\033"), 4, 4096);
+        length += decode_base64(payload, png + length);
+    }
+    assert_png_holds(png, length, expected, pixels_in(&preview));
+    free(text);
+    free(png);
+    free(expected);
+}
+
+static void iterm2_gets_a_png(void **state)
+{
+    struct job preview;
+    uint8_t *expected;
+    char *text = draw((struct terminal){GRAPHICS_ITERM2, 80, 6, 8, 16}, &preview, &expected),
+         *payload;
+    assert_int_equal(preview.scene.view.height, 64);
+    size_t size = strtoul(strstr(text, "size=") + 5, &payload, 10);
+    uint8_t *png = malloc(strlen(text));
+    assert_int_equal(decode_base64(payload + 1, png), size);
+    assert_png_holds(png, size, expected, pixels_in(&preview));
+    free(text);
+    free(png);
+    free(expected);
+}
+
+static void blocks_hold_two_pixels_a_cell(void **state)
+{
+    struct job preview;
+    uint8_t *expected, shown[3 * 41 * 24] = {0};
+    char *text = draw((struct terminal){GRAPHICS_BLOCKS, 41, 24, 1, 2}, &preview, &expected);
+    assert_int_equal(pixels_in(&preview), 41 * 23);
+    int x = 0, y = 0;
+    for (char *at = text; *at; at++) {
+        if (strncmp(at, "\033[38;2", 6) == 0 || strncmp(at, "\033[48;2", 6) == 0) {
+            uint8_t *pixel = shown + 3 * ((y + (at[2] == '4')) * 41 + x);
+            at += 6;
+            for (int c = 0; c < 3; c++)
+                pixel[c] = (uint8_t)strtol(at + 1, &at, 10);
+        }
+        x = *at == '\n' ? 0 : x + (strncmp(at, "\u2580", 3) == 0);
+        y += 2 * (*at == '\n');
+    }
+    assert_memory_equal(shown, expected, 3 * 41 * 23);
+    assert_string_equal(text + strlen(text) - 5, "\033[0m\n");
+    free(text);
+    free(expected);
+}
+
+static void decode_sixel(char *at, int width, int height, uint8_t *rgb)
+{
+    uint8_t colors[256][3] = {{0}};
+    long color = 0, x = 0, y = 0;
+    for (at = strchr(at, '#'); *at != '\033';) {
+        long repeat = *at == '!' ? strtol(at + 1, &at, 10) : 1;
+        char code = *at++;
+        if (code == '#') {
+            color = strtol(at, &at, 10);
+            for (int c = -1; c < 3 && *at == ';'; c++) /* the first says that the rest are RGB */
+                colors[color][c < 0 ? 0 : c] = (uint8_t)lround(strtol(at + 1, &at, 10) * 2.55);
+        } else if (code == '$' || code == '-') {
+            x = 0;
+            y += code == '-' ? 6 : 0;
+        }
+        for (; code >= '?' && repeat > 0; repeat--, x++) {
+            for (int bit = 0; bit < 6 && y + bit < height; bit++) {
+                if ((code - '?') >> bit & 1)
+                    memcpy(rgb + 3 * ((y + bit) * width + x), colors[color], 3);
+            }
+        }
+    }
+}
+
+static void sixel_comes_close_with_256_colours(void **state)
+{
+    if (!sixel_is_available())
+        skip();
+    struct job preview;
+    uint8_t *expected, *shown = calloc(160 * 90, 3);
+    char *text = draw((struct terminal){GRAPHICS_SIXEL, 20, 10, 8, 16}, &preview, &expected);
+    decode_sixel(text, 160, 90, shown);
+    double difference = 0;
+    for (size_t i = 0; i < 3 * pixels_in(&preview); i++)
+        difference += abs(shown[i] - expected[i]);
+    assert_near(difference / (3.0 * pixels_in(&preview)), 0, 4);
+    free(text);
+    free(shown);
+    free(expected);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(kitty_gets_a_png_in_chunks),
+        cmocka_unit_test(iterm2_gets_a_png),
+        cmocka_unit_test(blocks_hold_two_pixels_a_cell),
+        cmocka_unit_test(sixel_comes_close_with_256_colours),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

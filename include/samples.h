@@ -18,6 +18,13 @@ struct point {
 /* Every array has room for this many more entries than it holds, for a last group of vectors. */
 enum { SAMPLE_PADDING = 256 };
 
+/* Evenly spaced points along a row, in pixels from the image's centre: point i of the run is at
+ * (first_u + i * u_step, v). It starts at sample `first`, and ends where the next run starts. */
+struct sample_run {
+    double first_u, u_step, v;
+    uint64_t first;
+};
+
 /* Points of the plane and what became of their orbits, one array a field so that vectors can load
  * them. Counts are doubles for the same reason, and exact: the limit is below 2^53. */
 struct samples {
@@ -28,6 +35,9 @@ struct samples {
     /* Out, if the rule asks: the gradient of ln|z(count)|. A kernel gives it in the units of c; the
      * sampler turns it to pixels, rightwards and upwards. */
     double *slope_re, *slope_im;
+    /* If not NULL, the points are only described here, for a device to make, and c is not set. */
+    struct sample_run *runs;
+    size_t run_count;
     void *memory;
 };
 
@@ -42,6 +52,11 @@ struct escape_rule {
 
 bool samples_allocate(struct samples *samples, size_t capacity);
 void samples_free(struct samples *samples);
+
+static inline void samples_clear(struct samples *samples)
+{
+    samples->length = samples->run_count = 0;
+}
 
 /* A part of the samples, sharing their memory. */
 struct samples samples_slice(const struct samples *samples, size_t first, size_t length);

@@ -86,7 +86,7 @@ static void place_pixels(const struct renderer *renderer, uint64_t first, size_t
                          struct samples *samples)
 {
     const struct region *region = &renderer->region;
-    samples->length = 0;
+    samples_clear(samples);
     while (samples->length < length) {
         uint64_t pixel = first + samples->length;
         uint32_t row = (uint32_t)(pixel / region->width),

@@ -41,7 +41,7 @@ static void sample_centres(const struct renderer *renderer, struct render_worker
 {
     const struct region *region = &renderer->region;
     struct samples *samples = &worker->sampler.samples;
-    samples->length = 0;
+    samples_clear(samples);
     for (int64_t y = tile->y - tile->margin; y < tile->y + tile->rows + tile->margin; y++)
         view_append_row(&renderer->sampler.map, (double)(tile->x - tile->margin) + 0.5,
                         (double)y + 0.5, 1, (uint32_t)stride_of(tile), samples);
@@ -113,7 +113,7 @@ static void refine_pixels(const struct renderer *renderer, struct render_worker 
     const uint32_t side = renderer->scene->view.antialias, stride = (uint32_t)stride_of(tile);
     const size_t per_pixel = (size_t)side * side;
     struct samples *samples = &worker->sampler.samples;
-    samples->length = 0;
+    samples_clear(samples);
     for (size_t i = 0; i < count; i++) {
         int64_t x = tile->x - tile->margin + pixels[i] % stride,
                 y = tile->y - tile->margin + pixels[i] / stride;

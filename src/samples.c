@@ -11,7 +11,7 @@ bool samples_allocate(struct samples *samples, size_t capacity)
     double **const arrays[] = {&samples->c_re,    &samples->c_im, &samples->count,
                                &samples->z_re,    &samples->z_im, &samples->slope_re,
                                &samples->slope_im};
-    samples->length = 0;
+    *samples = (struct samples){0};
     samples->memory = allocate_arrays(arrays, COUNT_OF(arrays), capacity + SAMPLE_PADDING);
     return samples->memory != NULL;
 }

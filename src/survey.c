@@ -35,7 +35,7 @@ static void survey_rows(struct surveyor *surveyor, struct sampler_worker *worker
     const struct plane_map *map = &surveyor->sampler->map;
     struct finding *grid = surveyor->grid;
     struct samples *samples = &worker->samples;
-    samples->length = 0;
+    samples_clear(samples);
     for (int i = first * SURVEY_COLUMNS; i < end * SURVEY_COLUMNS; i++) {
         int row = i / SURVEY_COLUMNS, column = i % SURVEY_COLUMNS;
         if (grid[i].count == NEVER_ESCAPES)

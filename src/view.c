@@ -86,8 +86,11 @@ void view_append_row(const struct plane_map *map, double x, double y, double x_s
                      struct samples *samples)
 {
     double u = x - map->width / 2.0, v = (map->height / 2.0 - y) * map->up;
-    place_points(*map, u, x_step, v, (int32_t)count, samples->c_re + samples->length,
-                 samples->c_im + samples->length);
+    if (samples->runs)
+        samples->runs[samples->run_count++] = (struct sample_run){u, x_step, v, samples->length};
+    else
+        place_points(*map, u, x_step, v, (int32_t)count, samples->c_re + samples->length,
+                     samples->c_im + samples->length);
     samples->length += count;
 }
 

@@ -91,7 +91,7 @@ static bool emit_corners(struct reader *reader, const struct entry *entry)
                         up = half_edge(bottom_left, top_left);
     double cross = right.re * up.im - right.im * up.re, dot = right.re * up.re + right.im * up.im;
     struct wide half_height =
-        wide_make(cross ? fabs(cross) / hypot(right.re, right.im) : 0, up.exponent);
+        wide_make(cross != 0 ? fabs(cross) / hypot(right.re, right.im) : 0, up.exponent);
     if (half_height.mantissa == 0)
         return REFUSE_ENTRY(reader, entry, "corners that enclose an area");
     double aspect = wide_to_double(wide_divide(complex_abs(right), half_height));

@@ -37,7 +37,7 @@ static bool check_only_prose_follows(struct reader *reader, const struct entry *
         const char *at = line.value;
         double field;
         int fields = 0;
-        while (fields < 3 && scan_field(&at, 0, 256, &field))
+        while (is_row(&line) && fields < 3 && scan_field(&at, 0, 256, &field))
             fields++;
         if (fields == 3)
             return REFUSE_ENTRY(reader, prose, "R G B, since more rows follow");

@@ -5,6 +5,9 @@
 
 #include "import/formats.h"
 
+enum { TEXT_KINDS = 3 };
+static const png_byte TEXT_CHUNKS[] = "tEXt\0zTXt\0iTXt";
+
 struct search {
     struct reader *reader;
     FILE *stream;
@@ -32,7 +35,14 @@ static void give_up(png_structp png, const char *message)
     png_longjmp(png, 1);
 }
 
-/* libpng limits each chunk, but not their sum; so that is checked whenever it asks for more. */
+static bool announces_oversized_text(const png_byte header[8])
+{
+    return png_get_uint_32(header) > MAX_TEXT &&
+           memmem(TEXT_CHUNKS, sizeof TEXT_CHUNKS, header + 4, 4);
+}
+
+/* libpng limits what one chunk inflates to, but not the sum, and it allocates whatever length a
+ * chunk claims. So both are checked as it asks for bytes. */
 static void supply_bytes(png_structp png, png_bytep bytes, size_t length)
 {
     struct search *search = png_get_io_ptr(png);
@@ -44,6 +54,8 @@ static void supply_bytes(png_structp png, png_bytep bytes, size_t length)
         png_error(png, "more than 16 MiB of text");
     if (fread(bytes, 1, length, search->stream) != length)
         png_error(png, "the file is cut short");
+    if ((png_get_io_state(png) & PNG_IO_CHUNK_HDR) && announces_oversized_text(bytes))
+        png_error(png, "more than 16 MiB of text");
 }
 
 /* Returns the reader for *text, or NULL. Our own recipe wins over a comment. */
@@ -78,6 +90,9 @@ static bool collect_texts(struct search *search)
     png_set_read_fn(search->png, search, supply_bytes);
     png_set_sig_bytes(search->png, PNG_SIGNATURE_LENGTH);
     png_set_chunk_malloc_max(search->png, MAX_TEXT);
+    /* Every other optional chunk is skipped unread. */
+    png_set_keep_unknown_chunks(search->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(search->png, PNG_HANDLE_CHUNK_AS_DEFAULT, TEXT_CHUNKS, TEXT_KINDS);
     png_read_info(search->png, search->info);
     const char *text;
     if (!find_location(search, &text))

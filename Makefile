@@ -9,7 +9,7 @@ BUILD = $(MAKE) --no-print-directory $(JOBS) -f .make/build.mk
 
 # Goals run one after another, so `deps` is over before the next starts. Each compiles in parallel.
 .NOTPARALLEL:
-.PHONY: all release deps run single_thread parallel test test-arm lint bench gallery flamegraph roofline \
+.PHONY: all release deps run single_thread parallel test test-arm lint fuzz bench gallery flamegraph roofline \
 	install uninstall dist clean help
 
 all: ## build ./mandelbrot
@@ -40,6 +40,9 @@ test-arm: ## cross-build, and run the tests under qemu with NEON and three width
 
 lint: ## clang-format, clang-tidy, shellcheck, and both compilers with warnings as errors
 	+@MAKE="$(MAKE) $(JOBS)" .make/lint.sh
+
+fuzz: ## run libFuzzer on every parser, for FUZZ_SECONDS each
+	@.make/fuzz.sh
 
 bench: release ## time the standard views, beside other renderers where they are installed
 	@tests/bench/bench.sh

@@ -13,6 +13,8 @@ struct job {
     enum compression compression;
     double dpi; /* 0 if there is none */
     bool wants_checksum;
+    /* Makes the text that a PNG carries: from malloc, or NULL if memory runs out. May be NULL. */
+    char *(*describe)(const struct job *job);
 };
 
 struct job_stats {
@@ -28,6 +30,9 @@ struct image_spec job_image_spec(const struct job *job);
 
 /* Refuses what cannot be rendered, at once. */
 bool job_check(const struct job *job, struct error *error);
+
+/* Replaces an automatic iteration limit with the number that it comes to. */
+bool job_resolve_limit(struct job *job, const struct progress *progress, struct error *error);
 
 bool job_run(const struct job *job, const struct progress *progress, struct job_stats *stats,
              struct error *error);

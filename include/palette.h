@@ -15,7 +15,7 @@ struct color {
 };
 
 struct palette {
-    const char *name, *summary;
+    const char *name, *summary; /* NULL unless it is built in */
     /* A ring's last stop leads back to its first. Any other palette is a ramp, which cycles by
      * going there and back. */
     bool is_ring;

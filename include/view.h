@@ -10,10 +10,11 @@ enum { MAX_SIDE = 1000000, MAX_ANTIALIAS = 16 };
 struct view {
     uint32_t width, height;
     struct decimal centre_re, centre_im;
-    struct wide zoom;   /* the height spans 4 / zoom */
-    double rotation;    /* degrees */
-    bool flip;          /* +imaginary points down */
-    uint32_t antialias; /* samples along a pixel's side */
+    struct wide zoom;      /* the height spans 4 / zoom */
+    const char *zoom_text; /* as the user wrote it */
+    double rotation;       /* degrees */
+    bool flip;             /* +imaginary points down */
+    uint32_t antialias;    /* samples along a pixel's side */
 };
 
 /* A view made ready for use. In a deep view the points are offsets from the centre, in units of

@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 struct image_spec job_image_spec(const struct job *job)
@@ -20,6 +21,30 @@ bool job_check(const struct job *job, struct error *error)
     return image_check(&spec, error) && sampler_check(&job->scene, &job->method, error);
 }
 
+bool job_resolve_limit(struct job *job, const struct progress *progress, struct error *error)
+{
+    if (job->scene.iterations != AUTO_ITERATIONS)
+        return true;
+    struct renderer renderer = {0};
+    bool done = renderer_open(&renderer, &job->scene, &job->method, CONTENT_COUNT, progress, error);
+    job->scene.iterations = renderer.sampler.rule.limit;
+    renderer_close(&renderer);
+    return done;
+}
+
+static bool begin_image(const struct job *job, int64_t limit, struct image_writer *writer,
+                        struct output *output, struct error *error)
+{
+    struct job resolved = *job;
+    resolved.scene.iterations = limit;
+    struct image_spec spec = job_image_spec(job);
+    spec.recipe = job->describe ? job->describe(&resolved) : NULL;
+    bool done = job->describe && !spec.recipe ? FAIL(error, "out of memory")
+                                              : image_begin(writer, &spec, output, error);
+    free(spec.recipe);
+    return done;
+}
+
 static bool render_image(const struct job *job, const struct image_spec *spec,
                          struct output *output, const struct progress *progress,
                          struct job_stats *stats, struct error *error)
@@ -32,7 +57,7 @@ static bool render_image(const struct job *job, const struct image_spec *spec,
     stats->seconds[STAGE_PREPARE] = clock_lap(&mark) - renderer.sampler.reference_seconds;
     stats->reference_length = renderer.sampler.deep.reference.length;
     stats->limit = renderer.sampler.rule.limit;
-    done = done && image_begin(&writer, spec, output, error) &&
+    done = done && begin_image(job, stats->limit, &writer, output, error) &&
            pipeline_run(&renderer, &job->method, &writer, progress, &stats->pipeline, error) &&
            image_finish(&writer, error);
     renderer_close(&renderer);
@@ -46,7 +71,8 @@ static bool run_into(struct output *output, const struct job *job, const struct 
     const double start = clock_now();
     const struct image_spec spec = job_image_spec(job);
     memset(stats, 0, sizeof *stats);
-    if (!render_image(job, &spec, output, progress, stats, error)) {
+    if (!output_refuse_terminal(output, error) ||
+        !render_image(job, &spec, output, progress, stats, error)) {
         output_discard(output);
         return false;
     }

@@ -33,7 +33,16 @@ static bool render(const struct settings *settings, struct error *error)
     return done;
 }
 
-static bool run(const struct settings *settings, struct error *error)
+static bool save(struct settings *settings, struct error *error)
+{
+    struct progress_bar bar;
+    const struct progress progress = progress_bar_start(&bar, !settings->is_quiet);
+    bool done = recipe_save(&settings->job, settings->save_path, &progress, error);
+    progress_bar_erase(&bar);
+    return done;
+}
+
+static bool run(struct settings *settings, struct error *error)
 {
     static void (*const GENERATORS[])(void) = {[GENERATE_MAN] = print_man_page,
                                                [GENERATE_BASH] = print_bash_completions,
@@ -41,7 +50,8 @@ static bool run(const struct settings *settings, struct error *error)
                                                [GENERATE_FISH] = print_fish_completions};
     switch (settings->action) {
     case ACTION_RENDER:
-        return (!settings->shows || show_in_terminal(settings, error)) &&
+        return (!settings->save_path || save(settings, error)) &&
+               (!settings->shows || show_in_terminal(settings, error)) &&
                (!settings->writes_file || render(settings, error));
     case ACTION_DRY_RUN:
         return print_estimate(settings, error);
@@ -74,8 +84,10 @@ int main(int argc, char **argv)
     struct settings settings;
     struct error error;
     cleanup_install();
-    if (settings_from_arguments(&settings, argc, argv, &error) && run(&settings, &error) &&
-        flush_stdout(&error))
+    bool done = settings_from_arguments(&settings, argc, argv, &error) && run(&settings, &error) &&
+                flush_stdout(&error);
+    settings_free(&settings);
+    if (done)
         return 0;
     fprintf(stderr, "mandelbrot: %s\n", error.message);
     return (int)error.kind;

@@ -11,6 +11,7 @@
         __VA_ARGS__                                                                   \
     }
 
+/* Recipes hold these by name, so their colours must never change. */
 static const struct palette PALETTES[] = {
     {"dusk", "midnight blue, sea, ivory, amber and wine", true,
      STOPS(0x070b26, 0x12306b, 0x1f74b0, 0x7cc7e0, 0xfbf5df, 0xf9b843, 0xd9552b, 0x6b1648)},

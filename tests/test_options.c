@@ -18,13 +18,14 @@ static void every_default_and_view_is_accepted(void **state)
 {
     struct settings settings;
     struct error error;
-    settings_init(&settings);
+    assert_true(settings_init(&settings, &error));
     for (size_t i = 0; option_at(i); i++) {
         if (option_at(i)->initial)
             assert_true(option_apply(option_at(i), option_at(i)->initial, &settings, &error));
     }
     for (size_t i = 0; named_view_at(i); i++)
         assert_true(named_view_apply(named_view_at(i), &settings, &error));
+    settings_free(&settings);
 }
 
 static void flags_win_over_a_view_in_any_order(void **state)
@@ -58,7 +59,7 @@ static void random_values_are_handled_cleanly(void **state)
     const char alphabet[] = "0123456789019.,+-eExi#%n\t\xc3";
     struct settings settings;
     struct error error;
-    settings_init(&settings);
+    assert_true(settings_init(&settings, &error));
     for (int round = 0; round < 20000; round++) {
         const struct option_row *option;
         do
@@ -73,6 +74,7 @@ static void random_values_are_handled_cleanly(void **state)
         assert_non_null(strstr(error.message, option->name));
         assert_null(strpbrk(error.message, "\n\t"));
     }
+    settings_free(&settings);
 }
 
 int main(void)

@@ -19,7 +19,14 @@ enum action {
 
 enum report { REPORT_NONE, REPORT_TEXT, REPORT_JSON };
 
-/* Text in here is borrowed from the arguments and from constants. */
+/* An option that was applied, or other memory that the settings own. */
+struct record {
+    struct record *next;
+    const char *option; /* NULL for other memory */
+    bool has_text;
+    _Alignas(max_align_t) char text[];
+};
+
 struct settings {
     enum action action;
     size_t topic; /* which of the choices of --list or --generate */
@@ -35,11 +42,24 @@ struct settings {
         bool center, zoom, data, julia, fractal;
     } given;
     enum fractal named_fractal; /* by --fractal, whatever --julia then implied */
-    char default_path[32];
+    char default_path[48];
+    const char *save_path;
+    const char *inputs[2]; /* the location and the palette, if they came from files */
+    struct record *first_record, *last_record;
 };
 
 /* The defaults, with the output's path and format still open. */
-void settings_init(struct settings *settings);
+bool settings_init(struct settings *settings, struct error *error);
+
+/* Call this even if making the settings failed. */
+void settings_free(struct settings *settings);
+
+/* Notes that an option was applied, and points *text at a copy. Returns false if memory runs out.
+ */
+bool settings_record(struct settings *settings, const char *option, const char **text);
+
+/* Memory that lasts as long as the settings, or NULL. */
+void *settings_allocate(struct settings *settings, size_t size);
 
 /* Settles what depends on several options, and refuses what does not go together. */
 bool settings_finish(struct settings *settings, struct error *error);
@@ -47,7 +67,7 @@ bool settings_finish(struct settings *settings, struct error *error);
 /* The values of --center and --zoom that show all of a fractal. */
 void settings_whole_view(const struct formula *formula, const char **center, const char **zoom);
 
-/* Defaults, then any --view, then the other flags. */
+/* Defaults, then any --view, then any FILE, then the other flags. */
 bool settings_from_arguments(struct settings *settings, int argc, char **argv, struct error *error);
 
 #endif

@@ -31,6 +31,9 @@ bool value_complex(const struct value *value, struct decimal *re, struct decimal
 bool value_zoom(const struct value *value, struct wide *zoom);
 bool value_color(const struct value *value, hex_color *color);
 
+enum { MOST_STOPS = 4097 };
+bool value_colors(const struct value *value, hex_color colors[MOST_STOPS], size_t *count);
+
 /* Writes the names with `separator` between them, and returns `text`. */
 const char *join_names(name_list *names, const char *separator, char *text, size_t size);
 

@@ -11,7 +11,8 @@ struct image_spec {
     uint32_t width, height;
     enum content content;
     enum compression compression;
-    double dpi; /* 0 if there is none */
+    char *recipe; /* or NULL; needed only by image_begin */
+    double dpi;   /* 0 if there is none */
 };
 
 /* An encoded band. */

@@ -28,6 +28,9 @@ bool output_is_stdout(const char *path);
 bool output_open(struct output *output, const char *path, struct error *error);
 bool output_write(struct output *output, const void *bytes, size_t length, struct error *error);
 
+/* Image data would garble a terminal. */
+bool output_refuse_terminal(const struct output *output, struct error *error);
+
 /* Each of these closes the output. Discarding a closed one does nothing. */
 bool output_commit(struct output *output, struct error *error);
 void output_discard(struct output *output);

@@ -2,9 +2,10 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "cli/files.h"
 #include "cli/options.h"
 
-enum { MOST_OPTIONS = 64, FIRST_LONG_CODE = 256 };
+enum { MOST_OPTIONS = 64, NOT_AN_OPTION = 1, FIRST_LONG_CODE = 256 };
 
 struct getopt_tables {
     struct option longs[2 * MOST_OPTIONS + 1];
@@ -63,37 +64,66 @@ static bool refuse_option(int code, const char *word, struct error *error)
     return REFUSE(error, "unknown option '%.60s'; see --help", word);
 }
 
-/* Applies the options that have OPTION_FIRST, or those that do not. */
-static bool apply_arguments(struct settings *settings, int argc, char **argv, unsigned first,
-                            struct error *error)
+static bool apply_flag(const struct option_row *row, const char *text, struct settings *settings,
+                       struct error *error)
+{
+    if (row->turn == TURN_PALETTE && text && is_palette_file(text))
+        return apply_palette_file(settings, text, error);
+    return option_apply(row, text, settings, error);
+}
+
+static bool note_file(const char *argument, const char **file, struct error *error)
+{
+    if (*file)
+        return REFUSE(error, "two input files, '%.60s' and '%.60s'; an output file goes after -o",
+                      *file, argument);
+    *file = argument;
+    return true;
+}
+
+/* Applies the options whose turn it is, and finds the FILE. */
+static bool apply_arguments(struct settings *settings, int argc, char **argv, enum option_turn turn,
+                            const char **file, struct error *error)
 {
     struct getopt_tables tables;
     build_tables(&tables);
+    *file = NULL;
     optind = 0; /* start over */
     while (true) {
         const char *word = argv[optind ? optind : 1];
-        int code = getopt_long(argc, argv, tables.shorts, tables.longs, NULL);
-        if (code == -1 && optind >= argc)
-            return true;
-        if (code == -1 || code == 1)
-            return REFUSE(error, "unexpected argument '%.60s'; write -o FILE, or --stats=json",
-                          code == 1 ? optarg : argv[optind]);
+        const int code = getopt_long(argc, argv, tables.shorts, tables.longs, NULL);
+        if (code == -1)
+            break;
         const struct option_row *row = row_of_code(code);
-        if (!row || (code >= FIRST_LONG_CODE && !is_spelt_out(word)))
+        if (code != NOT_AN_OPTION && (!row || (code >= FIRST_LONG_CODE && !is_spelt_out(word))))
             return refuse_option(code, word, error);
-        const char *text = row->argument ? optarg : NULL;
-        if ((row->flags & OPTION_FIRST) == first && !option_apply(row, text, settings, error))
+        if (!row && !note_file(optarg, file, error))
+            return false;
+        if (row && row->turn == turn &&
+            !apply_flag(row, row->argument ? optarg : NULL, settings, error))
             return false;
     }
+    for (; optind < argc; optind++) { /* after "--" */
+        if (!note_file(argv[optind], file, error))
+            return false;
+    }
+    return true;
 }
 
 bool settings_from_arguments(struct settings *settings, int argc, char **argv, struct error *error)
 {
-    settings_init(settings);
-    if (!apply_arguments(settings, argc, argv, OPTION_FIRST, error))
+    const char *file;
+    if (!settings_init(settings, error) ||
+        !apply_arguments(settings, argc, argv, TURN_MANNERS, &file, error))
         return false;
-    settings->given.fractal = settings->given.julia =
-        false; /* flags may replace a view's fractal */
-    return apply_arguments(settings, argc, argv, 0, error) &&
+    if (settings->action == ACTION_HELP)
+        return true;
+    if (!apply_arguments(settings, argc, argv, TURN_VIEW, &file, error) ||
+        (file && !apply_location_file(settings, file, error)))
+        return false;
+    /* Flags may replace the fractal of a view or a file. */
+    settings->given.fractal = settings->given.julia = false;
+    return apply_arguments(settings, argc, argv, TURN_PALETTE, &file, error) &&
+           apply_arguments(settings, argc, argv, TURN_REST, &file, error) &&
            (settings->action > ACTION_DRY_RUN || settings_finish(settings, error));
 }

@@ -31,18 +31,11 @@ struct benchmark {
     uint64_t scalar_checksum;
 };
 
-static bool measure(struct rung *rung, const char *view, const char *size, struct method method,
-                    struct error *error)
+static bool time_scene(struct rung *rung, const struct scene *scene, struct method method,
+                       struct error *error)
 {
-    struct settings settings;
-    settings_init(&settings);
-    if (!option_apply(option_named("view"), view, &settings, error) ||
-        !option_apply(option_named("size"), size, &settings, error))
-        return false;
-    struct job job = {.scene = settings.job.scene,
-                      .method = method,
-                      .format = &format_none,
-                      .wants_checksum = true};
+    struct job job = {
+        .scene = *scene, .method = method, .format = &format_none, .wants_checksum = true};
     job.scene.look.period = 100; /* a fixed period needs no survey, so only the image is timed */
 
     *rung = (struct rung){.method = method};
@@ -55,6 +48,18 @@ static bool measure(struct rung *rung, const char *view, const char *size, struc
                                   stats_flops_per_byte(&stats), stats.pipeline.tally.checksum};
     }
     return true;
+}
+
+static bool measure(struct rung *rung, const char *view, const char *size, struct method method,
+                    struct error *error)
+{
+    struct settings settings;
+    bool done = settings_init(&settings, error) &&
+                option_apply(option_named("view"), view, &settings, error) &&
+                option_apply(option_named("size"), size, &settings, error) &&
+                time_scene(rung, &settings.job.scene, method, error);
+    settings_free(&settings);
+    return done;
 }
 
 static bool climb_rung(struct benchmark *bench, const struct kernel *kernel, bool shortcuts,

@@ -21,9 +21,15 @@ static const struct {
     {" -c -0.7453,0.1127 -z 3000 -p ember", "your own place and colours"},
     {" -c 0,1 -z 1e1000", "any depth, exactly"},
     {" -s 40000x30000 -o poster.png", "a poster, in little memory"},
+    {" old.png -s 8k -o new.png", "the same picture, larger"},
     {" -i 1000 -o counts.npy", "raw counts for NumPy"},
     {" --benchmark", "what each speed-up is worth"},
 };
+
+static const char ABOUT_FILE[] =
+    "FILE, or - for standard input, is a recipe, a PNG that holds one, or a location\n"
+    "from Kalles Fraktaler, Fraktaler 3, rust-fractal or Fractint (file.par/entry).\n"
+    "Options win over it.";
 
 static const char EXIT_STATUS[] = "0 on success, 1 for a failure at run time, 2 for wrong usage.";
 
@@ -68,7 +74,7 @@ void print_help(void)
     printf("mandelbrot: %s\n\nExamples:\n", PURPOSE);
     for (size_t i = 0; i < COUNT_OF(EXAMPLES); i++)
         printf("  mandelbrot%-35s  # %s\n", EXAMPLES[i].arguments, EXAMPLES[i].purpose);
-    printf("\nUsage: mandelbrot [OPTION]...\n");
+    printf("\nUsage: mandelbrot [OPTION]... [FILE]\n\n%s\n", ABOUT_FILE);
     for (size_t i = 0; option_at(i); i++) {
         const struct option_row *row = option_at(i);
         char text[TEXT_SIZE];
@@ -98,7 +104,8 @@ void print_man_page(void)
 {
     printf(".TH MANDELBROT 1 \"\" \"mandelbrot %s\" \"User Commands\"\n", MANDELBROT_VERSION);
     printf(".SH NAME\nmandelbrot \\- %s\n", PURPOSE);
-    puts(".SH SYNOPSIS\n.B mandelbrot\n[\\fIOPTION\\fR]...\n.SH EXAMPLES");
+    puts(".SH SYNOPSIS\n.B mandelbrot\n[\\fIOPTION\\fR]... [\\fIFILE\\fR]");
+    print_roff_line(".SH DESCRIPTION\n", ABOUT_FILE, "\n.SH EXAMPLES");
     for (size_t i = 0; i < COUNT_OF(EXAMPLES); i++) {
         print_roff_line(".TP\n\\fBmandelbrot", EXAMPLES[i].arguments, "\\fR");
         print_roff_line("", EXAMPLES[i].purpose, "");

@@ -41,7 +41,6 @@ SETTER(set_shade, settings->job.scene.look.shade = (enum shade)value->choice)
 SETTER(set_depth, settings->job.scene.is_16_bit = value->choice)
 SETTER(set_show, settings->shows = true, settings->graphics = (enum graphics)value->choice)
 SETTER(set_dry_run, settings->action = ACTION_DRY_RUN)
-SETTER(set_palette, settings->job.scene.look.palette = *palette_at(value->choice))
 SETTER(set_coloring, settings->job.scene.look.coloring = (enum coloring)value->choice)
 SETTER(set_format, settings->job.format = image_format_at(value->choice))
 SETTER(set_data, settings->job.data = (enum content)value->choice, settings->given.data = true)
@@ -96,6 +95,7 @@ bool set_center(struct settings *settings, const struct value *value)
 bool set_zoom(struct settings *settings, const struct value *value)
 {
     settings->given.zoom = true;
+    settings->job.scene.view.zoom_text = value->text;
     return value_zoom(value, &settings->job.scene.view.zoom);
 }
 
@@ -116,6 +116,33 @@ bool set_iterations(struct settings *settings, const struct value *value)
 bool set_bailout(struct settings *settings, const struct value *value)
 {
     return value_real(value, 2, 1e100, "a number from 2 to 1e100", &settings->job.scene.bailout);
+}
+
+bool set_palette(struct settings *settings, const struct value *value)
+{
+    struct palette *palette = &settings->job.scene.look.palette;
+    if (value->text[0] != '#' && !strchr(value->text, ',')) {
+        size_t index;
+        if (!value_choice(value, palette_names, &index))
+            return false;
+        *palette = *palette_at(index);
+        return true;
+    }
+    hex_color *stops = settings_allocate(settings, MOST_STOPS * sizeof *stops);
+    if (!stops)
+        return FAIL(value->error, "out of memory");
+    *palette = (struct palette){.stops = stops};
+    if (!value_colors(value, stops, &palette->length))
+        return false;
+    palette->is_ring = stops[0] == stops[palette->length - 1];
+    palette->length -= palette->is_ring;
+    return true;
+}
+
+bool set_save(struct settings *settings, const struct value *value)
+{
+    settings->save_path = value->text;
+    return value->text[0] || value_refuse(value, "a path, or - for standard output");
 }
 
 bool set_color_period(struct settings *settings, const struct value *value)

@@ -1,37 +1,77 @@
 #include "cli/settings.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "cli/files.h"
 #include "cli/options.h"
 #include "cli/setters.h"
 
 enum { DEFAULT_DPI = 300, LARGEST_POWER_OF_TEN = 300 };
 
-void settings_init(struct settings *settings)
+bool settings_init(struct settings *settings, struct error *error)
 {
-    *settings = (struct settings){.job.method.threads = threads_default()};
+    *settings =
+        (struct settings){.job = {.method.threads = threads_default(), .describe = recipe_text}};
 #ifndef MANDELBROT_TEACHING
     settings->job.method.shortcuts = true;
 #endif
-    struct error unused;
     for (size_t i = 0; option_at(i); i++) {
-        if (option_at(i)->initial)
-            option_apply(option_at(i), option_at(i)->initial, settings, &unused);
+        if (option_at(i)->initial &&
+            !option_apply(option_at(i), option_at(i)->initial, settings, error))
+            return false;
     }
     settings->given = (struct given){0};
+    return true;
+}
+
+void settings_free(struct settings *settings)
+{
+    while (settings->first_record) {
+        struct record *next = settings->first_record->next;
+        free(settings->first_record);
+        settings->first_record = next;
+    }
+    settings->last_record = NULL;
+}
+
+void *settings_allocate(struct settings *settings, size_t size)
+{
+    struct record *record = calloc(1, sizeof *record + size);
+    if (!record)
+        return NULL;
+    *(settings->last_record ? &settings->last_record->next : &settings->first_record) = record;
+    settings->last_record = record;
+    return record->text;
+}
+
+bool settings_record(struct settings *settings, const char *option, const char **text)
+{
+    const size_t size = *text ? strlen(*text) + 1 : 1;
+    char *copy = settings_allocate(settings, size);
+    if (!copy)
+        return false;
+    settings->last_record->option = option;
+    settings->last_record->has_text = *text != NULL;
+    if (*text)
+        *text = memcpy(copy, *text, size);
+    return true;
 }
 
 static void choose_default_path(struct settings *settings)
 {
     struct job *job = &settings->job;
     struct stat status;
-    bool has_folder = stat("images", &status) == 0 && S_ISDIR(status.st_mode);
+    const char *folder = stat("images", &status) == 0 && S_ISDIR(status.st_mode) ? "images/" : "";
+    char *path = settings->default_path;
     job->format = job->format ? job->format : &format_png;
-    snprintf(settings->default_path, sizeof settings->default_path, "%smandelbrot.%s",
-             has_folder ? "images/" : "", job->format->name);
-    job->path = settings->default_path;
+    snprintf(path, sizeof settings->default_path, "%smandelbrot.%s", folder, job->format->name);
+    for (int number = 2; is_input_file(settings, path); number++)
+        snprintf(path, sizeof settings->default_path, "%smandelbrot-%d.%s", folder, number,
+                 job->format->name);
+    job->path = path;
 }
 
 static bool is_stream(const char *path)
@@ -53,7 +93,7 @@ static bool choose_format(struct job *job, struct error *error)
 static bool choose_output(struct settings *settings, struct error *error)
 {
     struct job *job = &settings->job;
-    settings->writes_file = job->path || !settings->shows;
+    settings->writes_file = job->path || !(settings->shows || settings->save_path);
     if (!job->path)
         choose_default_path(settings);
     if (!job->format && !choose_format(job, error))
@@ -63,6 +103,8 @@ static bool choose_output(struct settings *settings, struct error *error)
                       job->format->name);
     if (settings->shows && output_is_stdout(job->path))
         return REFUSE(error, "--show and --output '%.60s' both need standard output", job->path);
+    if (settings->save_path && strcmp(settings->save_path, job->path) == 0)
+        return REFUSE(error, "--save and --output both name '%.60s'", job->path);
     if (job->format->holds_numbers)
         job->scene.view.antialias = 1; /* counts cannot be averaged */
     return true;

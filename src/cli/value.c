@@ -179,3 +179,23 @@ bool value_color(const struct value *value, hex_color *color)
         *color = ((*color & 0xf00) << 8 | (*color & 0xf0) << 4 | (*color & 0xf)) * 0x11;
     return true;
 }
+
+bool value_colors(const struct value *value, hex_color colors[MOST_STOPS], size_t *count)
+{
+    const char *rest = value->text;
+    for (*count = 0; *count < MOST_STOPS; rest++) {
+        char word[16];
+        rest = skip_blanks(rest);
+        size_t length = strcspn(rest, ", ");
+        snprintf(word, sizeof word, "%.*s", (int)length, rest);
+        if (!value_color(&(struct value){value->option, word, 0, value->error},
+                         &colors[(*count)++]))
+            break;
+        rest = skip_blanks(rest + length);
+        if (*rest == '\0' && *count >= 2)
+            return true;
+        if (*rest != ',')
+            break;
+    }
+    return value_refuse(value, "2 to 4097 colours, as '#001133,#ffaa00,#ffffff'");
+}

@@ -113,11 +113,16 @@ bool output_open(struct output *output, const char *path, struct error *error)
         output_discard(output);
         return false;
     }
-    if (isatty(fileno(output->stream))) {
-        output_discard(output);
-        return REFUSE(error, "--output '%.400s' is a terminal; name a file, or use a pipe", path);
-    }
     setvbuf(output->stream, output->buffer, _IOFBF, BUFFER_SIZE);
+    return true;
+}
+
+bool output_refuse_terminal(const struct output *output, struct error *error)
+{
+    if (output->stream && fileno(output->stream) >= 0 && isatty(fileno(output->stream)))
+        return REFUSE(error,
+                      "--output: %.400s is a terminal; name a file, use a pipe, or try --show",
+                      output->name);
     return true;
 }
 

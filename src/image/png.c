@@ -60,6 +60,11 @@ static void write_head(png_structp png, png_infop info, const struct image_write
     const uint32_t density = image_pixels_per_metre(&writer->spec);
     if (density)
         png_set_pHYs(png, info, density, density, PNG_RESOLUTION_METER);
+    char keyword[] = "mandelbrot";
+    png_text recipe = {
+        .compression = PNG_TEXT_COMPRESSION_NONE, .key = keyword, .text = writer->spec.recipe};
+    if (recipe.text)
+        png_set_text(png, info, &recipe, 1);
     png_write_info(png, info);
     png_write_chunk(png, IDAT, ZLIB_HEADER, sizeof ZLIB_HEADER);
 }

@@ -31,7 +31,7 @@ static char *next_text(void)
     return texts[next++ % KEPT_TEXTS];
 }
 
-bool try_options(struct settings *settings, struct error *error, const char *options)
+static bool try_options(struct settings *settings, struct error *error, const char *options)
 {
     char *text = next_text(), *words[MOST_WORDS] = {NULL};
     int count = 0;
@@ -43,16 +43,19 @@ bool try_options(struct settings *settings, struct error *error, const char *opt
 
 struct job job_from(const char *format, ...)
 {
-    static struct settings settings;
-    char options[TEXT_SIZE];
+    static struct settings kept[KEPT_TEXTS];
+    static size_t next;
+    struct settings *settings = &kept[next++ % KEPT_TEXTS];
+    settings_free(settings);
+    char options[TEXT_SIZE / 2];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(options, sizeof options, format, arguments);
     va_end(arguments);
     struct error error;
-    if (!try_options(&settings, &error, options))
+    if (!try_options(settings, &error, options))
         fail_msg("%s", error.message);
-    return settings.job;
+    return settings->job;
 }
 
 static char scratch_folder[] = "/tmp/mandelbrot-test-XXXXXX";

@@ -1,0 +1,16 @@
+/* Applying a location or a palette from a file to the settings. */
+#ifndef CLI_FILES_H
+#define CLI_FILES_H
+
+#include "cli/settings.h"
+
+bool apply_location_file(struct settings *settings, const char *name, struct error *error);
+
+/* Is this value of --palette neither a built-in name nor a list of colours, but a file? */
+bool is_palette_file(const char *value);
+bool apply_palette_file(struct settings *settings, const char *path, struct error *error);
+
+/* Is `path` one of the files that were applied? */
+bool is_input_file(const struct settings *settings, const char *path);
+
+#endif

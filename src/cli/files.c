@@ -1,0 +1,65 @@
+#include "cli/files.h"
+
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli/options.h"
+#include "cli/setters.h"
+#include "import/import.h"
+
+/* A file may set what a recipe holds, and nothing else: no path, and no program to run. */
+static bool set_from_file(void *settings, const char *name, const char *text, struct error *error)
+{
+    const struct option_row *option = option_named(name);
+    if (!option || !option->get)
+        return REFUSE(error, "'%.60s' is not a setting that a file can hold", name);
+    return option_apply(option, text, settings, error);
+}
+
+static void warn_of_file(void *context, const char *message)
+{
+    const struct settings *settings = context;
+    if (!settings->is_quiet)
+        fprintf(stderr, "mandelbrot: warning: %s\n", message);
+}
+
+bool apply_location_file(struct settings *settings, const char *name, struct error *error)
+{
+    settings->inputs[0] = name;
+    return import_location(name, &(struct import_sink){set_from_file, warn_of_file, settings},
+                           error);
+}
+
+bool is_palette_file(const char *value)
+{
+    for (size_t i = 0; palette_names(i); i++) {
+        if (strcasecmp(value, palette_names(i)) == 0)
+            return false;
+    }
+    /* A bare word that names no file is a mistyped palette, and is best answered with their list.
+     */
+    return access(value, F_OK) == 0 || (value[0] != '#' && strpbrk(value, "./"));
+}
+
+bool apply_palette_file(struct settings *settings, const char *path, struct error *error)
+{
+    settings->inputs[1] = path;
+    return import_palette(path, &(struct import_sink){set_from_file, warn_of_file, settings},
+                          error);
+}
+
+bool is_input_file(const struct settings *settings, const char *path)
+{
+    struct stat named, input;
+    if (stat(path, &named) != 0)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(settings->inputs); i++) {
+        const char *name = settings->inputs[i];
+        if (name &&
+            (strcmp(name, "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
+            input.st_dev == named.st_dev && input.st_ino == named.st_ino)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,114 @@
+#include <png.h>
+
+#include "cli/recipe.h"
+#include "cli/setters.h"
+#include "support/support.h"
+
+static const char *pick(name_list *names)
+{
+    size_t count = 0;
+    while (names(count))
+        count++;
+    return names((size_t)random_below((int)count));
+}
+
+static struct job random_job(void)
+{
+    char extras[200], palette[80];
+    int length = snprintf(extras, sizeof extras, "--fractal %s", pick(fractal_names));
+    if (random_below(3) == 0)
+        length = snprintf(extras, sizeof extras, "--julia %.17g,%g", random_between(-1, 0),
+                          random_between(0, 1));
+    if (random_below(2))
+        length += snprintf(extras + length, sizeof extras - length,
+                           " --color-period %.17g --crop 9x7+2+3", random_between(1, 50));
+    snprintf(extras + length, sizeof extras - length, " -i %s", random_below(4) ? "77" : "auto");
+    hex_color first = (hex_color)random_below(1 << 24);
+    snprintf(palette, sizeof palette, "#%06x,#%03x,white,#%06x", first, random_below(1 << 12),
+             first ^ random_below(2));
+    return job_from(
+        "-s %dx%d -c %.9f,%.3e -z %.17g --rotate %.17g --flip=%s --bailout %.17g --power %d "
+        "-p %s --coloring %s --color-offset %.17g --inside #%06x -a %d --antialias-all=%s "
+        "--shade %s --dither=%s --depth %s %s",
+        11 + random_below(9), 10 + random_below(9), random_between(-1, 0), random_between(-1, 1),
+        random_between(0.5, 2), random_between(-400, 400), pick(switch_names),
+        random_between(2, 999), 2 + random_below(3),
+        random_below(2) ? palette : pick(palette_names), pick(coloring_names),
+        random_between(-2, 2), random_below(1 << 24), 1 + random_below(3), pick(switch_names),
+        pick(shade_names), pick(switch_names), pick(depth_names), extras);
+}
+
+/* The PNG holds the recipe as well as the pixels, so equal files show that nothing was lost. */
+static void check_round_trip(struct job job)
+{
+    struct error error;
+    struct bytes original = render_file(job, &format_png);
+    write_file(scratch_path("saved.png"), original.data, original.length);
+    assert_true(recipe_save(&job, scratch_path("saved.txt"), &(struct progress){0}, &error));
+    for (int i = 0; i < 2; i++) {
+        struct bytes again =
+            render_file(job_from("%s", scratch_path(i ? "saved.png" : "saved.txt")), &format_png);
+        assert_int_equal(again.length, original.length);
+        assert_memory_equal(again.data, original.data, original.length);
+        free(again.data);
+    }
+    free(original.data);
+}
+
+static void random_options_survive_saving(void **state)
+{
+    for (int round = 0; round < 40; round++)
+        check_round_trip(random_job());
+}
+
+static void a_thousand_digits_survive_saving(void **state)
+{
+    if (!precise_library())
+        skip();
+    struct job job = job_from("--view abyss -s 16x9 -i 30000");
+    assert_true(job.scene.view.centre_re.length > 1000);
+    check_round_trip(job);
+}
+
+static void flags_win_over_a_file_in_any_order(void **state)
+{
+    struct job job =
+        job_from("-i 9 --fractal tricorn tests/data/version1.recipe -p red --view classroom");
+    assert_int_equal(job.scene.iterations, 9);
+    assert_int_equal(job.scene.formula.fractal, FRACTAL_TRICORN);
+    assert_string_equal(job.scene.look.palette.name, "red");
+    assert_int_equal(job.scene.view.width, 96);
+    assert_int_equal(job.scene.look.coloring, COLORING_SMOOTH);
+}
+
+static void check_fixture(const char *input, const char *picture)
+{
+    struct job job = job_from("%s", input);
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_file(&image, picture));
+    assert_int_equal(image.width * image.height, pixels_in(&job));
+    uint8_t *stored = malloc(3 * pixels_in(&job)), *rendered = render_rgb(job);
+    assert_true(png_image_finish_read(&image, NULL, stored, 0, NULL));
+    assert_memory_equal(rendered, stored, 3 * pixels_in(&job));
+    free(stored);
+    free(rendered);
+}
+
+/* These fixtures are permanent. If this fails, mend the program or add a migration. */
+static void version_1_files_give_the_pixels_that_they_always_did(void **state)
+{
+    check_fixture("tests/data/version1.recipe", "tests/data/version1.png");
+    check_fixture("tests/data/version1.png", "tests/data/version1.png");
+    check_fixture("tests/data/version1-defaults.png", "tests/data/version1-defaults.png");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_options_survive_saving),
+        cmocka_unit_test(a_thousand_digits_survive_saving),
+        cmocka_unit_test(flags_win_over_a_file_in_any_order),
+        cmocka_unit_test(version_1_files_give_the_pixels_that_they_always_did),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

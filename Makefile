@@ -9,7 +9,7 @@ BUILD = $(MAKE) --no-print-directory $(JOBS) -f .make/build.mk
 
 # Goals run one after another, so `deps` is over before the next starts. Each compiles in parallel.
 .NOTPARALLEL:
-.PHONY: all release deps run single_thread parallel test test-arm lint fuzz bench gallery flamegraph roofline \
+.PHONY: all release deps run single_thread parallel mpi test test-mpi test-arm lint fuzz bench gallery flamegraph roofline \
 	install uninstall dist clean help
 
 all: ## build ./mandelbrot
@@ -31,9 +31,15 @@ single_thread: ## builds/mandelbrot_single_thread: no OpenMP; the scalar kernel 
 parallel: ## builds/mandelbrot_parallel: the same with OpenMP
 	+@$(BUILD) VARIANT=$@
 
+mpi: ## builds/mandelbrot_mpi, with the system's mpicc or MPICC=...
+	+@$(BUILD) VARIANT=$@
+
 test: ## run the tests
 	+@$(if $(PROFILE)$(SANITIZE)$(GPROF)$(TAG),:,$(BUILD) VARIANT=single_thread DEBUG=1)
 	+@$(BUILD) VARIANT=release check
+
+test-mpi: release mpi ## compare 1, 2 and 5 ranks with ./mandelbrot; takes MPIEXEC=...
+	@SCRIPTS=tests/mpi tests/run.sh mandelbrot
 
 test-arm: ## cross-build, and run the tests under qemu with NEON and three widths of SVE
 	+@MAKE="$(MAKE) $(JOBS)" .make/test-arm.sh

@@ -1,4 +1,5 @@
-# Compiles one variant. The Makefile calls this with VARIANT=release, single_thread or parallel.
+# Compiles one variant. The Makefile calls this with VARIANT=release, single_thread, parallel
+# or mpi.
 
 # ---- Names. Each variant has its own objects, so switching never needs `make clean`.
 
@@ -9,6 +10,14 @@ OUT := builds/$(VARIANT)$(SUFFIX)
 BINARY := $(if $(filter builds/release,$(OUT)),mandelbrot,builds/mandelbrot_$(VARIANT)$(SUFFIX))
 
 # ---- Libraries. An optional one chooses a source file; NAME=0 leaves it out.
+
+ifeq ($(VARIANT),mpi)
+MPICC ?= mpicc
+override CC := $(MPICC)
+ifeq ($(shell command -v $(firstword $(MPICC))),)
+$(error $(MPICC) is missing; install libopenmpi-dev or libmpich-dev (apt), or openmpi-devel (dnf))
+endif
+endif
 
 links = $(shell echo 'int main(void) { return 0; }' | $(CC) $(CPPFLAGS) -include $(1) -x c - \
 	$(LDFLAGS) $(2) -o /dev/null 2>/dev/null && echo 1)
@@ -31,14 +40,15 @@ ARCH := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
 KERNELS_x86_64 := avx2 avx512
 KERNELS_aarch64 := neon sve
 
-ALTERNATIVES := src/system/threads_% src/image/deflate_fast_% src/deep/precise_% src/cli/sixel_% \
+ALTERNATIVES := src/system/threads_% src/image/deflate_fast_% src/deep/precise_% src/cli/sixel_% src/cluster/ranks_% \
 	$(patsubst %,src/kernel/%.c,$(KERNELS_x86_64) $(KERNELS_aarch64))
 SOURCES := $(filter-out $(ALTERNATIVES),$(wildcard src/*.c src/*/*.c)) \
 	$(KERNELS_$(ARCH):%=src/kernel/%.c) \
 	src/system/threads_$(if $(HAS_OPENMP),openmp,single).c \
 	src/image/deflate_fast_$(if $(HAS_ISAL),isal,zlib).c \
 	src/deep/precise_$(if $(HAS_MPFR),gmp,none).c \
-	src/cli/sixel_$(if $(HAS_SIXEL),libsixel,none).c
+	src/cli/sixel_$(if $(HAS_SIXEL),libsixel,none).c \
+	src/cluster/ranks_$(if $(filter mpi,$(VARIANT)),mpi,single).c
 LIBS := $(if $(HAS_ISAL),-lisal) $(if $(HAS_MPFR),-lmpfr -lgmp) $(if $(HAS_SIXEL),-lsixel) \
 	-lpng -lz -lm $(LDLIBS)
 

@@ -36,6 +36,7 @@ struct colormap {
      * count's "octave", log2((count - base) * per_spread), is what maps evenly onto colours. */
     double base, per_spread;
     float cycles_per_octave, bins_per_octave;
+    double lead_in_rate; /* cycles an iteration below the view's counts; 0 unless it is a video */
     float share_below[HISTOGRAM_BINS + 2]; /* of the view's counts, by octave, in cycles */
     uint8_t (*table)[4];  /* R, G, B and a spare byte; one more entry holds the inside's */
     struct light *lights; /* the same in linear light; then the first again; then the inside's */
@@ -53,6 +54,10 @@ bool look_needs_survey(const struct look *look);
  * out. */
 bool colormap_init(struct colormap *map, const struct look *look, const struct escape_rule *rule,
                    const double *counts, size_t length);
+
+/* Carries colours that were fitted to a video's deepest view on down through the lower counts of
+ * the way there, which is this many doublings of the zoom. */
+void colormap_add_lead_in(struct colormap *map, double doublings);
 
 void colormap_free(struct colormap *map);
 

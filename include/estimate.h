@@ -4,6 +4,9 @@
 
 #include "job.h"
 
+/* The size of a file that ffmpeg writes. */
+#define UNKNOWN_SIZE (-1.0)
+
 struct estimate {
     int64_t limit; /* of iterations, as resolved */
     double seconds, memory_bytes, file_bytes;

@@ -1,11 +1,26 @@
-/* One image, from its description to its file. */
+/* One image or video, from its description to its file. */
 #ifndef JOB_H
 #define JOB_H
 
+#include "cluster/cluster.h"
 #include "pipeline.h"
+#include "render.h"
+
+enum { MAX_FRAMES = 1000000 };
+
+/* A zoom that ends at the scene's. */
+struct video {
+    uint32_t frames;      /* 0 for a still */
+    uint32_t first, last; /* the ones to make, counted from 0 */
+    struct wide zoom_from;
+    const char *zoom_from_text;
+    struct frame_rate rate;
+    bool renders_every_frame; /* rather than resampling keyframes */
+};
 
 struct job {
     struct scene scene;
+    struct video video;
     struct method method;
     const char *path; /* "-" is standard output */
     const struct image_format *format;
@@ -13,20 +28,36 @@ struct job {
     enum compression compression;
     double dpi; /* 0 if there is none */
     bool wants_checksum;
-    /* Makes the text that a PNG carries: from malloc, or NULL if memory runs out. May be NULL. */
+    bool is_shared; /* every rank runs it together */
+    /* Makes the text that a PNG carries: from malloc, or NULL if memory runs out. */
     char *(*describe)(const struct job *job);
 };
 
+struct rank_stats {
+    struct rank_work work;
+    struct tally tally;
+    int threads;
+};
+
 struct job_stats {
-    struct pipeline_stats pipeline;
-    int64_t limit;            /* of iterations, as resolved */
-    int64_t reference_length; /* 0 unless the view is deep */
+    struct pipeline_stats pipeline; /* this rank's; but a shared job's tally is of all ranks */
+    int64_t limit;                  /* of iterations, as resolved */
+    int64_t reference_length;       /* 0 unless the view is deep */
     uint64_t file_size;
+    uint32_t frames_kept; /* that an earlier run had finished */
     /* Elapsed times. For the stages that threads share, each is the mean over the threads. */
     double seconds[STAGE_COUNT], total_seconds;
+    struct rank_stats *ranks; /* for a shared job, to be freed; else NULL */
 };
 
 struct image_spec job_image_spec(const struct job *job);
+uint32_t job_frame_count(const struct job *job);
+
+/* Does it write numbered images? */
+bool job_is_sequence(const struct job *job);
+
+/* Its recipe with this limit, to be freed; NULL if memory runs out. */
+char *job_recipe(const struct job *job, int64_t limit);
 
 /* Refuses what cannot be rendered, at once. */
 bool job_check(const struct job *job, struct error *error);
@@ -37,8 +68,8 @@ bool job_resolve_limit(struct job *job, const struct progress *progress, struct 
 bool job_run(const struct job *job, const struct progress *progress, struct job_stats *stats,
              struct error *error);
 
-/* As job_run, but the file's bytes go to *bytes, which is to be freed either way. */
+/* As job_run for a still, but the file's bytes go to *bytes, which is to be freed either way. */
 bool job_run_to_memory(const struct job *job, const struct progress *progress,
-                       struct job_stats *stats, char **bytes, struct error *error);
+                       struct job_stats *stats, uint8_t **bytes, struct error *error);
 
 #endif

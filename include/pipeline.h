@@ -1,30 +1,46 @@
-/* Bands go to threads, which render and encode them, and then to the writer in order. With the
- * dynamic schedule, memory does not grow with the image's height. */
+/* Bands go to threads, which render and encode them, and then to a sink in order. With the dynamic
+ * schedule, memory does not grow with the image's height. */
 #ifndef PIPELINE_H
 #define PIPELINE_H
 
-#include "image/image.h"
-#include "render.h"
+#include "relay.h"
+#include "scene.h"
 #include "system/threads.h"
 
+struct pipeline {
+    struct band_source source;
+    struct image_spec spec;
+    const struct method *method;
+    /* Bands are numbered in the order in which the file holds them. */
+    uint32_t band_rows, first_band, bands;
+};
+
+/* Each run adds to these. */
 struct pipeline_stats {
     struct tally tally; /* summed over the threads */
     int threads;
     double busy_seconds[MAX_THREADS];
-    uint32_t bands;
+    uint64_t bands;
     double longest_band_seconds;
 };
 
-/* The rows in each band but the last. It does not depend on the threads, so nor do a file's bytes.
- */
-uint32_t pipeline_band_rows(const struct image_spec *spec, const struct scene *scene);
+/* For the whole image. Bands do not depend on the threads, so nor do a file's bytes. */
+struct pipeline pipeline_plan(struct band_source source, const struct image_spec *spec,
+                              const struct method *method);
 
 /* The most memory that bands take, in bytes, if each encodes to this share of its size. */
-double pipeline_memory(const struct image_spec *spec, const struct scene *scene,
-                       const struct method *method, double encoded_share);
+double pipeline_memory(const struct pipeline *pipeline, double encoded_share);
 
-bool pipeline_run(const struct renderer *renderer, const struct method *method,
-                  struct image_writer *writer, const struct progress *progress,
-                  struct pipeline_stats *stats, struct error *error);
+bool pipeline_run(const struct pipeline *pipeline, struct sink sink,
+                  const struct progress *progress, struct pipeline_stats *stats,
+                  struct error *error);
+
+/* Writes the whole file: its head, the bands and its tail. */
+bool pipeline_write_image(const struct pipeline *pipeline, struct output *output,
+                          const struct progress *progress, struct pipeline_stats *stats,
+                          struct error *error);
+
+/* A sink for pieces that go to a struct image_writer. */
+struct sink sink_to_writer(struct image_writer *writer);
 
 #endif

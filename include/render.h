@@ -6,24 +6,6 @@
 #include "sampler.h"
 #include "tone.h"
 
-enum stage {
-    STAGE_REFERENCE, /* of a deep view */
-    STAGE_PREPARE,   /* the survey and the colormap */
-    STAGE_ITERATE,
-    STAGE_COLOR,
-    STAGE_ENCODE,
-    STAGE_WRITE,
-    STAGE_COUNT
-};
-
-/* What some work amounted to. */
-struct tally {
-    double seconds[STAGE_COUNT];
-    uint64_t samples, iterations;
-    uint64_t checksum;
-    bool any_escape;
-};
-
 /* Shared by all threads, and constant while they run. */
 struct renderer {
     const struct scene *scene;
@@ -39,7 +21,8 @@ struct renderer {
 /* One for each thread. */
 struct render_worker {
     struct sampler_worker sampler;
-    struct tally tally;
+    struct tally *tally;
+    struct error *error;
     /* Only for a fine renderer; each has room for a batch. */
     struct light *tile, *grid;
     uint32_t *rough;
@@ -51,22 +34,19 @@ bool renderer_open(struct renderer *renderer, const struct scene *scene,
                    const struct progress *progress, struct error *error);
 void renderer_close(struct renderer *renderer);
 
-/* Returns false if memory runs out. Close the worker either way. */
-bool render_worker_open(struct render_worker *worker, const struct renderer *renderer);
-void render_worker_close(struct render_worker *worker);
+/* Turns to another scene of the same video, with the same limit, colours and reference orbit. */
+bool renderer_aim(struct renderer *renderer, const struct scene *scene, enum content content,
+                  const struct progress *progress, struct error *error);
 
-void render_band(const struct renderer *renderer, struct render_worker *worker,
-                 const struct band *band);
+struct band_source renderer_source(const struct renderer *renderer);
 
-void tally_add(struct tally *sum, const struct tally *part);
+/* ---- Between render.c and render_fine.c. Errors go to the worker's. */
 
-/* ---- Between render.c and render_fine.c. */
-
-void render_band_finely(const struct renderer *renderer, struct render_worker *worker,
+bool render_band_finely(const struct renderer *renderer, struct render_worker *worker,
                         const struct band *band);
 
-/* Iterates the worker's samples, and returns them. */
-const struct samples *render_samples(const struct renderer *renderer, struct render_worker *worker);
+/* Iterates the worker's samples. */
+bool render_samples(const struct renderer *renderer, struct render_worker *worker);
 
 /* Adds the counts of some pixels in a row to the tally. */
 void render_note_counts(const struct renderer *renderer, struct render_worker *worker,

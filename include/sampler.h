@@ -12,18 +12,19 @@ struct sampler {
     struct plane_map map;
     struct escape_rule rule;
     const struct kernel *kernel;
+    size_t batch_size; /* the most samples in one run */
     bool is_deep;
     struct deep_view deep;
     double reference_seconds; /* spent on the reference orbit and its leaps */
 };
 
-/* The most samples that a kernel gets at once. More would fall out of the level-2 cache; fewer
- * would leave lanes empty for longer while the last slow orbits finish. */
+/* The most samples that a kernel on the CPU gets at once. More would fall out of the level-2 cache;
+ * fewer would leave lanes empty for longer while the last slow orbits finish. */
 enum { BATCH_SIZE = 8192 };
 
 /* One for each thread. */
 struct sampler_worker {
-    struct samples samples; /* room for BATCH_SIZE */
+    struct samples samples;
     struct kernel_scratch scratch;
     struct deep_scratch deep_scratch;
 };
@@ -36,16 +37,22 @@ bool sampler_open(struct sampler *sampler, const struct scene *scene, const stru
                   struct error *error);
 bool sampler_set_limit(struct sampler *sampler, int64_t limit, const struct progress *progress,
                        struct error *error);
+
+/* Turns to another view of the same centre. The first deep view must be about the deepest. */
+bool sampler_aim(struct sampler *sampler, const struct view *view, const struct progress *progress,
+                 struct error *error);
 void sampler_close(struct sampler *sampler);
 
 /* How far it is worth looking for a first escape. */
 int64_t sampler_blind_limit(const struct sampler *sampler);
 
-/* Returns false if memory runs out. Close the worker either way. */
-bool sampler_worker_open(struct sampler_worker *worker, const struct sampler *sampler);
+/* Close the worker even if this fails. */
+bool sampler_worker_open(struct sampler_worker *worker, const struct sampler *sampler,
+                         size_t capacity, struct error *error);
 void sampler_worker_close(struct sampler_worker *worker);
 
-/* Finds the counts of the worker's samples. Returns the iterations really executed. */
-uint64_t sampler_run(const struct sampler *sampler, struct sampler_worker *worker);
+/* Finds the counts of the worker's samples, and adds the iterations really executed. */
+bool sampler_run(const struct sampler *sampler, struct sampler_worker *worker, uint64_t *iterations,
+                 struct error *error);
 
 #endif

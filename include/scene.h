@@ -2,6 +2,7 @@
 #ifndef SCENE_H
 #define SCENE_H
 
+#include "band.h"
 #include "colormap.h"
 #include "kernel/kernel.h"
 #include "view.h"

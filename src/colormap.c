@@ -9,6 +9,11 @@
 static const float LEAST_CYCLES_PER_OCTAVE = 0.17F, LEAST_CYCLES_IN_VIEW = 0.8F;
 static const double SPREAD_OF_MEDIAN = 0.6;
 
+static const double LEAD_IN_CYCLES_PER_DOUBLING = 0.1;
+
+/* Counts nearer to the base than this many spreads all have one colour. */
+static const float LEAST_RATIO = 0x1p-4F;
+
 /* Samples coloured at a time, so that each pass finds the one before it in the cache. */
 enum { CHUNK = 512 };
 
@@ -45,7 +50,7 @@ bool look_needs_survey(const struct look *look)
 ALWAYS_INLINE float octave_of(double count, double base, double per_spread)
 {
     float ratio = (float)((count - base) * per_spread);
-    return quick_log2f(ratio > 0x1p-4F ? ratio : 0x1p-4F);
+    return quick_log2f(ratio > LEAST_RATIO ? ratio : LEAST_RATIO);
 }
 
 static void fit_octaves(struct colormap *map, const double *counts, size_t length)
@@ -57,7 +62,8 @@ static void fit_octaves(struct colormap *map, const double *counts, size_t lengt
     /* Deep views often have a short tail, and would use only the first colours. */
     double high = length ? counts[length - 1 - length / 200] : 0;
     float octaves = fmaxf(octave_of(high, map->base, map->per_spread), 1);
-    map->cycles_per_octave = fmaxf(LEAST_CYCLES_PER_OCTAVE, LEAST_CYCLES_IN_VIEW / octaves);
+    map->cycles_per_octave =
+        fmaxf(LEAST_CYCLES_PER_OCTAVE, length ? LEAST_CYCLES_IN_VIEW / octaves : 0);
 }
 
 static void fit_histogram(struct colormap *map, const struct palette *palette, const double *counts,
@@ -117,6 +123,18 @@ bool colormap_init(struct colormap *map, const struct look *look, const struct e
     return filled;
 }
 
+static double lead_in_end(const struct colormap *map)
+{
+    return map->base + (double)LEAST_RATIO / map->per_spread;
+}
+
+void colormap_add_lead_in(struct colormap *map, double doublings)
+{
+    if (map->table && map->period == 0)
+        map->lead_in_rate =
+            LEAD_IN_CYCLES_PER_DOUBLING * fmax(doublings, 1) / fmax(lead_in_end(map), 64);
+}
+
 void colormap_free(struct colormap *map)
 {
     free(map->table);
@@ -155,6 +173,21 @@ VECTORISED static void find_phases(double period, const double *counts, size_t l
     for (size_t i = 0; i < length; i++) {
         double cycles = counts[i] / period;
         positions[i] = (float)(cycles - floor(cycles));
+    }
+}
+
+/* The logarithm colours the whole set as a still does; the line keeps colours moving further in. */
+VECTORISED static void add_lead_in(double end, double rate, const double *counts, size_t length,
+                                   float *positions)
+{
+    KEEP_FRAME();
+    const float last_octave = octave_of(end, 2, 1);
+#pragma omp simd
+    for (size_t i = 0; i < length; i++) {
+        double count = counts[i] < end ? counts[i] : end;
+        double cycles = (count - end) * rate +
+                        (double)((octave_of(count, 2, 1) - last_octave) * LEAST_CYCLES_PER_OCTAVE);
+        positions[i] += (float)(cycles - floor(cycles));
     }
 }
 
@@ -208,6 +241,8 @@ static void find_positions(const struct colormap *map, const struct samples *sam
     } else {
         find_phases(map->period, counts, length, positions);
     }
+    if (map->lead_in_rate > 0)
+        add_lead_in(lead_in_end(map), map->lead_in_rate, counts, length, positions);
 }
 
 void colormap_apply(const struct colormap *map, const struct samples *samples, uint8_t *rgb)

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "production.h"
+#include "video/sequence.h"
+
 struct image_spec job_image_spec(const struct job *job)
 {
     const struct region region = scene_region(&job->scene);
@@ -12,100 +15,173 @@ struct image_spec job_image_spec(const struct job *job)
                                .height = region.height,
                                .content = job->format->holds_numbers ? job->data : color,
                                .compression = job->compression,
-                               .dpi = job->dpi};
+                               .dpi = job->dpi,
+                               .rate = job->video.rate};
+}
+
+uint32_t job_frame_count(const struct job *job)
+{
+    return job->video.frames ? job->video.last - job->video.first + 1 : 1;
+}
+
+bool job_is_sequence(const struct job *job)
+{
+    return job->video.frames && !job->format->is_movie && job->format != &format_none &&
+           sequence_is_pattern(job->path);
+}
+
+char *job_recipe(const struct job *job, int64_t limit)
+{
+    struct job resolved = *job;
+    resolved.scene.iterations = limit;
+    return job->describe(&resolved);
 }
 
 bool job_check(const struct job *job, struct error *error)
 {
     const struct image_spec spec = job_image_spec(job);
-    return image_check(&spec, error) && sampler_check(&job->scene, &job->method, error);
+    const struct scene deepest = video_deepest_scene(job), keyframe = video_keyframe_scene(job, 0);
+    if (!image_check(&spec, error) || !sampler_check(&deepest, &job->method, error))
+        return false;
+    if (job->video.frames && !job->video.renders_every_frame &&
+        !sampler_check(&keyframe, &job->method, error))
+        return REFUSE(
+            error,
+            "--zoom is too deep for keyframes, which are finer than frames; use --every-frame");
+    return true;
 }
 
 bool job_resolve_limit(struct job *job, const struct progress *progress, struct error *error)
 {
     if (job->scene.iterations != AUTO_ITERATIONS)
         return true;
+    const struct scene deepest = video_deepest_scene(job);
     struct renderer renderer = {0};
-    bool done = renderer_open(&renderer, &job->scene, &job->method, CONTENT_COUNT, progress, error);
+    bool done = renderer_open(&renderer, &deepest, &job->method, CONTENT_COUNT, progress, error);
     job->scene.iterations = renderer.sampler.rule.limit;
     renderer_close(&renderer);
     return done;
 }
 
-static bool begin_image(const struct job *job, int64_t limit, struct image_writer *writer,
-                        struct output *output, struct error *error)
+bool all_are_well(const struct job *job, bool is_well, struct error *error)
 {
-    struct job resolved = *job;
-    resolved.scene.iterations = limit;
-    struct image_spec spec = job_image_spec(job);
-    spec.recipe = job->describe ? job->describe(&resolved) : NULL;
-    bool done = job->describe && !spec.recipe ? FAIL(error, "out of memory")
-                                              : image_begin(writer, &spec, output, error);
-    free(spec.recipe);
-    return done;
+    return (!job->is_shared || cluster_agree(is_well, error)) && is_well;
 }
 
-static bool render_image(const struct job *job, const struct image_spec *spec,
-                         struct output *output, const struct progress *progress,
-                         struct job_stats *stats, struct error *error)
+static bool try_first_frame(const struct job *job, struct error *error)
 {
-    struct renderer renderer = {.wants_checksum = job->wants_checksum};
-    struct image_writer writer;
-    double mark = clock_now();
-    bool done = renderer_open(&renderer, &job->scene, &job->method, spec->content, progress, error);
-    stats->seconds[STAGE_REFERENCE] = renderer.sampler.reference_seconds;
-    stats->seconds[STAGE_PREPARE] = clock_lap(&mark) - renderer.sampler.reference_seconds;
-    stats->reference_length = renderer.sampler.deep.reference.length;
-    stats->limit = renderer.sampler.rule.limit;
-    done = done && begin_image(job, stats->limit, &writer, output, error) &&
-           pipeline_run(&renderer, &job->method, &writer, progress, &stats->pipeline, error) &&
-           image_finish(&writer, error);
-    renderer_close(&renderer);
-    return done;
+    char *path = sequence_path(job->path, job->video.first);
+    struct output output = {0};
+    bool is_writable = path ? output_open(&output, path, error) : FAIL(error, "out of memory");
+    output_discard(&output);
+    free(path);
+    return is_writable;
 }
 
-/* Closes the output, which is not open for the format `none`. */
-static bool run_into(struct output *output, const struct job *job, const struct progress *progress,
-                     struct job_stats *stats, struct error *error)
+static bool open_destination(struct production *production, struct error *error)
 {
-    const double start = clock_now();
+    const struct job *job = production->job;
+    if (!production->is_writer || job->format == &format_none)
+        return true;
+    if (job_is_sequence(job))
+        return try_first_frame(job, error);
+    if (!output_open(&production->file, job->path, error) ||
+        !output_refuse_terminal(&production->file, error))
+        return false;
+    if (!job->format->ffmpeg_options)
+        return true;
     const struct image_spec spec = job_image_spec(job);
-    memset(stats, 0, sizeof *stats);
-    if (!output_refuse_terminal(output, error) ||
-        !render_image(job, &spec, output, progress, stats, error)) {
-        output_discard(output);
-        return false;
-    }
-    double mark = clock_now();
-    if (output->stream && !output_commit(output, error))
-        return false;
+    production->output = &production->ffmpeg.frames;
+    return ffmpeg_start(&production->ffmpeg, &spec, &production->file, error);
+}
 
-    stats->seconds[STAGE_WRITE] = clock_lap(&mark);
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        stats->seconds[stage] += stats->pipeline.tally.seconds[stage] / stats->pipeline.threads;
-    stats->total_seconds = mark - start;
-    stats->file_size = output->length;
+static bool close_destination(struct production *production, bool is_well, struct error *error)
+{
+    double mark = clock_now();
+    if (production->output != &production->file)
+        is_well = ffmpeg_stop(&production->ffmpeg, is_well, error);
+    is_well = is_well && (!production->file.stream || output_commit(&production->file, error));
+    output_discard(&production->file);
+    production->stats->file_size += production->file.length;
+    production->stats->seconds[STAGE_WRITE] += clock_lap(&mark);
+    return is_well;
+}
+
+static bool produce(struct production *production, struct error *error)
+{
+    const struct job *job = production->job;
+    struct job_stats *stats = production->stats;
+    struct renderer *renderer = &production->renderer;
+    const struct scene deepest = video_deepest_scene(job);
+    renderer->wants_checksum = job->wants_checksum;
+    double mark = clock_now();
+    bool done = renderer_open(renderer, &deepest, &job->method, job_image_spec(job).content,
+                              production->progress, error);
+    stats->seconds[STAGE_PREPARE] = clock_lap(&mark) - renderer->sampler.reference_seconds;
+    stats->limit = renderer->sampler.rule.limit;
+
+    done = all_are_well(job, done, error) &&
+           (job->video.frames ? produce_video : produce_still)(production, error);
+    stats->seconds[STAGE_REFERENCE] = renderer->sampler.reference_seconds;
+    stats->reference_length = renderer->sampler.deep.reference.length;
+    renderer_close(renderer);
+    return done;
+}
+
+static bool gather_ranks(const struct production *production, struct error *error)
+{
+    struct job_stats *stats = production->stats;
+    const struct rank_stats own = {production->work, stats->pipeline.tally,
+                                   stats->pipeline.threads};
+    stats->ranks = calloc((size_t)cluster_size(), sizeof own);
+    if (!all_are_well(production->job, stats->ranks || FAIL(error, "out of memory"), error))
+        return false;
+    cluster_gather(&own, sizeof own, stats->ranks);
+    for (int rank = 0; rank < cluster_size(); rank++) {
+        if (rank != cluster_rank())
+            tally_add(&stats->pipeline.tally, &stats->ranks[rank].tally);
+    }
     return true;
+}
+
+static void total_stats(const struct production *production, double start)
+{
+    struct job_stats *stats = production->stats;
+    struct pipeline_stats *pipeline = &stats->pipeline;
+    pipeline->threads = pipeline->threads ? pipeline->threads : 1; /* if every frame was kept */
+    for (int stage = 0; stage < STAGE_COUNT; stage++)
+        stats->seconds[stage] += pipeline->tally.seconds[stage] / pipeline->threads;
+    if (cluster_size() == 1)
+        stats->seconds[STAGE_WRITE] += production->work.sink_seconds;
+    stats->total_seconds = clock_now() - start;
 }
 
 bool job_run(const struct job *job, const struct progress *progress, struct job_stats *stats,
              struct error *error)
 {
-    struct output output = {0};
-    return job_check(job, error) &&
-           (job->format == &format_none || output_open(&output, job->path, error)) &&
-           run_into(&output, job, progress, stats, error);
+    struct production production = {job, progress, stats,
+                                    .is_writer = !job->is_shared || cluster_rank() == 0};
+    production.output = &production.file;
+    memset(stats, 0, sizeof *stats);
+    bool done = job_check(job, error) && open_destination(&production, error);
+    const double start = clock_now();
+    done = all_are_well(job, done, error) && produce(&production, error);
+    done = all_are_well(job, close_destination(&production, done, error), error);
+    total_stats(&production, start);
+    return done && (!job->is_shared || gather_ranks(&production, error));
 }
 
 bool job_run_to_memory(const struct job *job, const struct progress *progress,
-                       struct job_stats *stats, char **bytes, struct error *error)
+                       struct job_stats *stats, uint8_t **bytes, struct error *error)
 {
-    size_t length;
-    *bytes = NULL;
-    if (!job_check(job, error))
-        return false;
-    struct output output = {.name = "the picture to memory",
-                            .stream = open_memstream(bytes, &length)};
-    return output.stream ? run_into(&output, job, progress, stats, error)
-                         : FAIL(error, "out of memory");
+    struct production production = {job, progress, stats, .is_writer = true};
+    production.output = &production.file;
+    output_open_memory(production.output);
+    memset(stats, 0, sizeof *stats);
+    const double start = clock_now();
+    bool done = job_check(job, error) && produce(&production, error);
+    total_stats(&production, start);
+    stats->file_size = production.file.length;
+    *bytes = production.file.memory;
+    return done;
 }

@@ -1,19 +1,21 @@
 /* Parse the arguments, do what they ask, and turn an error into an exit status. */
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "cli/benchmark.h"
 #include "cli/dry_run.h"
 #include "cli/help.h"
 #include "cli/progress_bar.h"
+#include "cli/ranks.h"
 #include "cli/setters.h"
 #include "cli/show.h"
 #include "cli/stats.h"
 #include "system/cleanup.h"
 
-static void report(const struct settings *settings, const struct job *job,
-                   const struct job_stats *stats)
+static void report(const struct settings *settings, const struct job_stats *stats)
 {
+    const struct job *job = &settings->job;
     /* A script that reads JSON from standard error should find nothing else there. */
     bool image_has_stdout = job->format != &format_none && output_is_stdout(job->path);
     if (!settings->is_quiet && !(image_has_stdout && settings->report == REPORT_JSON))
@@ -23,13 +25,15 @@ static void report(const struct settings *settings, const struct job *job,
 
 static bool render(const struct settings *settings, struct error *error)
 {
+    const bool speaks = cluster_rank() == 0;
     struct job_stats stats;
     struct progress_bar bar;
-    const struct progress progress = progress_bar_start(&bar, !settings->is_quiet);
+    const struct progress progress = progress_bar_start(&bar, speaks && !settings->is_quiet);
     bool done = job_run(&settings->job, &progress, &stats, error);
     progress_bar_erase(&bar);
-    if (done)
-        report(settings, &settings->job, &stats);
+    if (done && speaks)
+        report(settings, &stats);
+    free(stats.ranks);
     return done;
 }
 
@@ -42,7 +46,8 @@ static bool save(struct settings *settings, struct error *error)
     return done;
 }
 
-static bool run(struct settings *settings, struct error *error)
+/* Everything but writing the picture, for which alone MPI's other ranks are needed. */
+static bool act(struct settings *settings, struct error *error)
 {
     static void (*const GENERATORS[])(void) = {[GENERATE_MAN] = print_man_page,
                                                [GENERATE_BASH] = print_bash_completions,
@@ -50,21 +55,20 @@ static bool run(struct settings *settings, struct error *error)
                                                [GENERATE_FISH] = print_fish_completions};
     switch (settings->action) {
     case ACTION_RENDER:
-        return (!settings->save_path || save(settings, error)) &&
-               (!settings->shows || show_in_terminal(settings, error)) &&
-               (!settings->writes_file || render(settings, error));
+        return (!settings->writes_file || job_check(&settings->job, error)) &&
+               (!settings->save_path || save(settings, error)) &&
+               (!settings->shows || show_in_terminal(settings, error));
     case ACTION_DRY_RUN:
         return print_estimate(settings, error);
     case ACTION_BENCHMARK:
         return run_benchmark(settings, error);
+    case ACTION_LIST:
+        return print_list(settings->topic, error);
     case ACTION_HELP:
         print_help();
         break;
     case ACTION_VERSION:
         print_version();
-        break;
-    case ACTION_LIST:
-        print_list(settings->topic);
         break;
     case ACTION_GENERATE:
         GENERATORS[settings->topic]();
@@ -73,22 +77,28 @@ static bool run(struct settings *settings, struct error *error)
     return true;
 }
 
-static bool flush_stdout(struct error *error)
+static bool run(int argc, char **argv, struct error *error)
 {
-    return (fflush(stdout) == 0 && !ferror(stdout)) ||
-           FAIL(error, "cannot write standard output: %s", strerror(errno));
+    struct settings settings;
+    bool done =
+        settings_for_all_ranks(&settings, argc, argv, error) &&
+        cluster_agree(cluster_rank() != 0 || act(&settings, error), error) &&
+        (settings.action != ACTION_RENDER || !settings.writes_file || render(&settings, error));
+    settings_free(&settings);
+    if (done && (fflush(stdout) != 0 || ferror(stdout)))
+        return FAIL(error, "cannot write standard output: %s", strerror(errno));
+    return done;
 }
 
 int main(int argc, char **argv)
 {
-    struct settings settings;
     struct error error;
     cleanup_install();
-    bool done = settings_from_arguments(&settings, argc, argv, &error) && run(&settings, &error) &&
-                flush_stdout(&error);
-    settings_free(&settings);
-    if (done)
-        return 0;
-    fprintf(stderr, "mandelbrot: %s\n", error.message);
-    return (int)error.kind;
+    const bool done = cluster_start(&error) && run(argc, argv, &error);
+    /* Rank 0 has every rank's error, and speaks for them all. */
+    const int status = done || cluster_rank() != 0 ? 0 : (int)error.kind;
+    if (status)
+        fprintf(stderr, "mandelbrot: %s\n", error.message);
+    cluster_stop();
+    return status;
 }

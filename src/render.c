@@ -6,35 +6,56 @@
 
 #include "survey.h"
 
+/* An antialiased band also samples the rows above and below it, so it pays to be taller. */
+enum { ANTIALIASED_BATCHES = 2 };
+
+static void set_scene(struct renderer *renderer, const struct scene *scene, enum content content)
+{
+    renderer->scene = scene;
+    renderer->region = scene_region(scene);
+    renderer->content = content;
+    renderer->is_fine =
+        is_color(content) && (content == CONTENT_RGB16 || scene->view.antialias > 1 ||
+                              scene->dither || scene->look.shade != SHADE_NONE);
+    if (renderer->is_fine)
+        tone_curve_init(&renderer->tone);
+}
+
+static bool needs_slopes(const struct renderer *renderer)
+{
+    return is_color(renderer->content) ? renderer->scene->look.shade != SHADE_NONE
+                                       : renderer->content == CONTENT_DISTANCE;
+}
+
 bool renderer_open(struct renderer *renderer, const struct scene *scene,
                    const struct method *method, enum content content,
                    const struct progress *progress, struct error *error)
 {
-    const bool has_color = is_color(content);
-    renderer->scene = scene;
-    renderer->region = scene_region(scene);
-    renderer->content = content;
-    renderer->is_fine = has_color && (content == CONTENT_RGB16 || scene->view.antialias > 1 ||
-                                      scene->dither || scene->look.shade != SHADE_NONE);
-    if (renderer->is_fine)
-        tone_curve_init(&renderer->tone);
+    set_scene(renderer, scene, content);
     struct sampler *sampler = &renderer->sampler;
     if (!sampler_open(sampler, scene, method, error))
         return false;
 
     struct survey survey = {0};
-    bool is_ready =
-        scene->iterations == AUTO_ITERATIONS || (has_color && look_needs_survey(&scene->look))
-            ? survey_view(&survey, sampler, scene->iterations, method->threads, progress, error)
-            : sampler_set_limit(sampler, scene->iterations, progress, error);
-    if (is_ready && has_color &&
+    const bool needs_survey = scene->iterations == AUTO_ITERATIONS ||
+                              (is_color(content) && look_needs_survey(&scene->look));
+    sampler->rule.limit = scene->iterations;
+    bool is_ready = !needs_survey || survey_view(&survey, sampler, scene->iterations,
+                                                 method->threads, progress, error);
+    if (is_ready && is_color(content) &&
         !colormap_init(&renderer->colormap, &scene->look, &sampler->rule, survey.counts,
                        survey.escaped))
         is_ready = FAIL(error, "out of memory");
     free(survey.counts);
-    sampler->rule.wants_slopes =
-        has_color ? scene->look.shade != SHADE_NONE : content == CONTENT_DISTANCE;
-    return is_ready;
+    sampler->rule.wants_slopes = needs_slopes(renderer);
+    return is_ready && sampler_set_limit(sampler, sampler->rule.limit, progress, error);
+}
+
+bool renderer_aim(struct renderer *renderer, const struct scene *scene, enum content content,
+                  const struct progress *progress, struct error *error)
+{
+    set_scene(renderer, scene, content);
+    return sampler_aim(&renderer->sampler, &scene->view, progress, error);
 }
 
 void renderer_close(struct renderer *renderer)
@@ -43,42 +64,52 @@ void renderer_close(struct renderer *renderer)
     colormap_free(&renderer->colormap);
 }
 
-bool render_worker_open(struct render_worker *worker, const struct renderer *renderer)
+static void close_worker(void *state)
 {
-    *worker = (struct render_worker){0};
-    if (renderer->is_fine) {
-        worker->tile = malloc(BATCH_SIZE * sizeof *worker->tile);
-        worker->grid = malloc(BATCH_SIZE * sizeof *worker->grid);
-        worker->rough = malloc((BATCH_SIZE + 1) * sizeof *worker->rough);
-        if (!worker->tile || !worker->grid || !worker->rough)
-            return false;
-    }
-    return sampler_worker_open(&worker->sampler, &renderer->sampler);
-}
-
-void render_worker_close(struct render_worker *worker)
-{
+    struct render_worker *worker = state;
     sampler_worker_close(&worker->sampler);
     free(worker->tile);
     free(worker->grid);
     free(worker->rough);
+    free(worker);
 }
 
-const struct samples *render_samples(const struct renderer *renderer, struct render_worker *worker)
+static void *open_worker(const void *context, struct error *error)
+{
+    const struct renderer *renderer = context;
+    const size_t capacity = renderer->sampler.batch_size;
+    struct render_worker *worker = calloc(1, sizeof *worker);
+    if (worker && renderer->is_fine) {
+        worker->tile = malloc(capacity * sizeof *worker->tile);
+        worker->grid = malloc(capacity * sizeof *worker->grid);
+        worker->rough = malloc((capacity + 1) * sizeof *worker->rough);
+    }
+    const bool has_memory =
+        worker && (!renderer->is_fine || (worker->tile && worker->grid && worker->rough));
+    if ((has_memory || FAIL(error, "out of memory; try fewer --threads")) &&
+        sampler_worker_open(&worker->sampler, &renderer->sampler, capacity, error))
+        return worker;
+    if (worker)
+        close_worker(worker);
+    return NULL;
+}
+
+bool render_samples(const struct renderer *renderer, struct render_worker *worker)
 {
     double mark = clock_now();
-    worker->tally.iterations += sampler_run(&renderer->sampler, &worker->sampler);
-    worker->tally.samples += worker->sampler.samples.length;
-    worker->tally.seconds[STAGE_ITERATE] += clock_lap(&mark);
-    return &worker->sampler.samples;
+    bool done = sampler_run(&renderer->sampler, &worker->sampler, &worker->tally->iterations,
+                            worker->error);
+    worker->tally->samples += worker->sampler.samples.length;
+    worker->tally->seconds[STAGE_ITERATE] += clock_lap(&mark);
+    return done;
 }
 
 void render_note_counts(const struct renderer *renderer, struct render_worker *worker,
                         const struct samples *samples, uint64_t first_position)
 {
-    worker->tally.any_escape = worker->tally.any_escape || samples_any_escape(samples);
+    worker->tally->any_escape = worker->tally->any_escape || samples_any_escape(samples);
     if (renderer->wants_checksum)
-        worker->tally.checksum += samples_checksum(samples, first_position);
+        worker->tally->checksum += samples_checksum(samples, first_position);
 }
 
 /* Sets the samples to `length` pixels in reading order, from the region's pixel number `first`. */
@@ -115,44 +146,48 @@ static void store_numbers(const struct renderer *renderer, const struct samples 
 }
 
 /* One sample a pixel, straight to its bytes. */
-static void render_band_directly(const struct renderer *renderer, struct render_worker *worker,
+static bool render_band_directly(const struct renderer *renderer, struct render_worker *worker,
                                  const struct band *band)
 {
     const uint64_t width = renderer->region.width;
-    const size_t length = band->rows * width, batches = (length + BATCH_SIZE - 1) / BATCH_SIZE;
+    const size_t length = band->rows * width,
+                 batches = (length - 1) / renderer->sampler.batch_size + 1;
     for (size_t batch = 0; batch < batches; batch++) {
         const size_t start = length * batch / batches, end = length * (batch + 1) / batches;
         const uint64_t first = band->first_row * width + start;
         uint8_t *pixels = band->pixels + start * content_size(renderer->content);
 
         place_pixels(renderer, first, end - start, &worker->sampler.samples);
-        const struct samples *samples = render_samples(renderer, worker);
+        const struct samples *samples = &worker->sampler.samples;
+        if (!render_samples(renderer, worker))
+            return false;
         if (is_color(renderer->content))
             colormap_apply(&renderer->colormap, samples, pixels);
         else
             store_numbers(renderer, samples, pixels);
         render_note_counts(renderer, worker, samples, first);
     }
+    return true;
 }
 
-void render_band(const struct renderer *renderer, struct render_worker *worker,
-                 const struct band *band)
+static bool render_band(const void *context, void *state, const struct band *band,
+                        struct tally *tally, struct error *error)
 {
-    double *seconds = worker->tally.seconds;
-    double mark = clock_now(), iterated_before = seconds[STAGE_ITERATE];
-    if (renderer->is_fine)
-        render_band_finely(renderer, worker, band);
-    else
-        render_band_directly(renderer, worker, band);
-    seconds[STAGE_COLOR] += clock_lap(&mark) - (seconds[STAGE_ITERATE] - iterated_before);
+    const struct renderer *renderer = context;
+    struct render_worker *worker = state;
+    worker->tally = tally;
+    worker->error = error;
+    double mark = clock_now(), iterated_before = tally->seconds[STAGE_ITERATE];
+    bool done =
+        (renderer->is_fine ? render_band_finely : render_band_directly)(renderer, worker, band);
+    tally->seconds[STAGE_COLOR] +=
+        clock_lap(&mark) - (tally->seconds[STAGE_ITERATE] - iterated_before);
+    return done;
 }
 
-void tally_add(struct tally *sum, const struct tally *part)
+struct band_source renderer_source(const struct renderer *renderer)
 {
-    for (int stage = 0; stage < STAGE_COUNT; stage++)
-        sum->seconds[stage] += part->seconds[stage];
-    sum->samples += part->samples;
-    sum->iterations += part->iterations;
-    sum->checksum += part->checksum;
-    sum->any_escape = sum->any_escape || part->any_escape;
+    const uint32_t batches = scene_needs_neighbours(renderer->scene) ? ANTIALIASED_BATCHES : 1;
+    return (struct band_source){renderer, batches * (uint32_t)renderer->sampler.batch_size,
+                                open_worker, render_band, close_worker};
 }

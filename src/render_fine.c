@@ -27,16 +27,19 @@ static size_t index_in(const struct tile *tile, uint32_t column, uint32_t row)
 }
 
 /* Iterates the worker's samples, and colours them into `colors`. */
-static void light_samples(const struct renderer *renderer, struct render_worker *worker,
+static bool light_samples(const struct renderer *renderer, struct render_worker *worker,
                           struct light *colors)
 {
-    const struct samples *samples = render_samples(renderer, worker);
+    const struct samples *samples = &worker->sampler.samples;
+    if (!render_samples(renderer, worker))
+        return false;
     colormap_light(&renderer->colormap, samples, colors);
     shade_apply(renderer->scene->look.shade, renderer->colormap.lights[COLOR_TABLE_SIZE + 1],
                 renderer->scene->view.height, samples, colors);
+    return true;
 }
 
-static void sample_centres(const struct renderer *renderer, struct render_worker *worker,
+static bool sample_centres(const struct renderer *renderer, struct render_worker *worker,
                            const struct tile *tile)
 {
     const struct region *region = &renderer->region;
@@ -45,13 +48,15 @@ static void sample_centres(const struct renderer *renderer, struct render_worker
     for (int64_t y = tile->y - tile->margin; y < tile->y + tile->rows + tile->margin; y++)
         view_append_row(&renderer->sampler.map, (double)(tile->x - tile->margin) + 0.5,
                         (double)y + 0.5, 1, (uint32_t)stride_of(tile), samples);
-    light_samples(renderer, worker, worker->tile);
+    if (!light_samples(renderer, worker, worker->tile))
+        return false;
     tone_encode(&renderer->tone, worker->tile, samples->length);
     for (uint32_t row = 0; row < tile->rows; row++) {
         struct samples centres = samples_slice(samples, index_in(tile, 0, row), tile->columns);
         int64_t position = (tile->y + row - region->y) * region->width + tile->x - region->x;
         render_note_counts(renderer, worker, &centres, (uint64_t)position);
     }
+    return true;
 }
 
 ALWAYS_INLINE float bend(const float *channel, ptrdiff_t step)
@@ -107,7 +112,7 @@ static struct light average(const struct light *colors, size_t length)
     return sum;
 }
 
-static void refine_pixels(const struct renderer *renderer, struct render_worker *worker,
+static bool refine_pixels(const struct renderer *renderer, struct render_worker *worker,
                           const struct tile *tile, const uint32_t *pixels, size_t count)
 {
     const uint32_t side = renderer->scene->view.antialias, stride = (uint32_t)stride_of(tile);
@@ -121,52 +126,61 @@ static void refine_pixels(const struct renderer *renderer, struct render_worker 
             view_append_row(&renderer->sampler.map, (double)x + 0.5 / side,
                             (double)y + (row + 0.5) / side, 1.0 / side, side, samples);
     }
-    light_samples(renderer, worker, worker->grid);
+    if (!light_samples(renderer, worker, worker->grid))
+        return false;
     for (size_t i = 0; i < count; i++)
         worker->grid[i] = average(worker->grid + i * per_pixel, per_pixel);
     tone_encode(&renderer->tone, worker->grid, count);
     for (size_t i = 0; i < count; i++)
         worker->tile[pixels[i]] = worker->grid[i];
+    return true;
 }
 
-static void render_tile(const struct renderer *renderer, struct render_worker *worker,
+static bool render_tile(const struct renderer *renderer, struct render_worker *worker,
                         const struct tile *tile, uint8_t *pixels)
 {
     const uint32_t side = renderer->scene->view.antialias;
-    sample_centres(renderer, worker, tile);
+    if (!sample_centres(renderer, worker, tile))
+        return false;
     const size_t rough = side > 1 ? find_rough_pixels(renderer, worker, tile) : 0;
-    const size_t at_once = BATCH_SIZE / (side * side);
-    for (size_t first = 0; first < rough; first += at_once)
-        refine_pixels(renderer, worker, tile, worker->rough + first,
-                      rough - first < at_once ? rough - first : at_once);
+    const size_t at_once = (uint32_t)renderer->sampler.batch_size / (side * side);
+    for (size_t first = 0; first < rough; first += at_once) {
+        if (!refine_pixels(renderer, worker, tile, worker->rough + first,
+                           rough - first < at_once ? rough - first : at_once))
+            return false;
+    }
 
     const size_t row_size = renderer->region.width * content_size(renderer->content);
     for (uint32_t row = 0; row < tile->rows; row++)
         tone_store(worker->tile + index_in(tile, 0, row), tile->columns, renderer->content,
                    renderer->scene->dither, (uint32_t)tile->x, (uint32_t)tile->y + row,
                    pixels + row * row_size);
+    return true;
 }
 
-void render_band_finely(const struct renderer *renderer, struct render_worker *worker,
+bool render_band_finely(const struct renderer *renderer, struct render_worker *worker,
                         const struct band *band)
 {
     const struct region *region = &renderer->region;
     const uint32_t margin = scene_needs_neighbours(renderer->scene) ? 1 : 0;
     /* A narrow image has tall bands, and its tiles take the whole width. */
-    const uint32_t tall = BATCH_SIZE / (region->width + 2 * margin);
+    const uint32_t tall = (uint32_t)renderer->sampler.batch_size / (region->width + 2 * margin);
     const uint32_t most_rows = (tall > 64 ? tall : 64) - 2 * margin;
     for (uint32_t top = 0; top < band->rows; top += most_rows) {
         const uint32_t rows = band->rows - top < most_rows ? band->rows - top : most_rows;
-        const uint32_t most_columns = BATCH_SIZE / (rows + 2 * margin) - 2 * margin;
+        const uint32_t most_columns =
+            (uint32_t)renderer->sampler.batch_size / (rows + 2 * margin) - 2 * margin;
         const uint64_t tiles = (region->width + most_columns - 1) / most_columns;
         for (uint64_t i = 0; i < tiles; i++) {
             uint32_t left = (uint32_t)(region->width * i / tiles),
                      right = (uint32_t)(region->width * (i + 1) / tiles);
             struct tile tile = {region->x + left, region->y + band->first_row + top, right - left,
                                 rows, margin};
-            render_tile(renderer, worker, &tile,
-                        band->pixels +
-                            ((size_t)top * region->width + left) * content_size(renderer->content));
+            if (!render_tile(renderer, worker, &tile,
+                             band->pixels + ((size_t)top * region->width + left) *
+                                                content_size(renderer->content)))
+                return false;
         }
     }
+    return true;
 }

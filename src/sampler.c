@@ -30,6 +30,7 @@ bool sampler_open(struct sampler *sampler, const struct scene *scene, const stru
                                          .shortcuts = method->shortcuts,
                                          .formula = scene->formula},
                                 .kernel = method->kernel,
+                                .batch_size = BATCH_SIZE,
                                 .is_deep = view_is_deep(&scene->view)};
     return sampler_check(scene, method, error) &&
            (!sampler->is_deep || deep_open(&sampler->deep, &scene->view, method->shortcuts, error));
@@ -47,6 +48,19 @@ bool sampler_set_limit(struct sampler *sampler, int64_t limit, const struct prog
     return is_ready;
 }
 
+bool sampler_aim(struct sampler *sampler, const struct view *view, const struct progress *progress,
+                 struct error *error)
+{
+    sampler->map = view_map(view);
+    sampler->is_deep = view_is_deep(view);
+    if (sampler->is_deep && !sampler->deep.reference.precise &&
+        !deep_open(&sampler->deep, view, sampler->rule.shortcuts, error))
+        return false;
+    if (sampler->is_deep)
+        deep_aim(&sampler->deep, view);
+    return sampler_set_limit(sampler, sampler->rule.limit, progress, error);
+}
+
 void sampler_close(struct sampler *sampler)
 {
     deep_close(&sampler->deep);
@@ -58,12 +72,14 @@ int64_t sampler_blind_limit(const struct sampler *sampler)
     return limit > LEAST_BLIND_LIMIT ? limit : LEAST_BLIND_LIMIT;
 }
 
-bool sampler_worker_open(struct sampler_worker *worker, const struct sampler *sampler)
+bool sampler_worker_open(struct sampler_worker *worker, const struct sampler *sampler,
+                         size_t capacity, struct error *error)
 {
     *worker = (struct sampler_worker){0};
-    return samples_allocate(&worker->samples, BATCH_SIZE) &&
-           (sampler->is_deep ? deep_scratch_allocate(&worker->deep_scratch, BATCH_SIZE)
-                             : kernel_scratch_allocate(&worker->scratch, BATCH_SIZE));
+    bool has_memory = samples_allocate(&worker->samples, capacity) &&
+                      (sampler->is_deep ? deep_scratch_allocate(&worker->deep_scratch, capacity)
+                                        : kernel_scratch_allocate(&worker->scratch, capacity));
+    return has_memory || FAIL(error, "out of memory; try fewer --threads");
 }
 
 void sampler_worker_close(struct sampler_worker *worker)
@@ -73,17 +89,19 @@ void sampler_worker_close(struct sampler_worker *worker)
     deep_scratch_free(&worker->deep_scratch);
 }
 
-uint64_t sampler_run(const struct sampler *sampler, struct sampler_worker *worker)
+bool sampler_run(const struct sampler *sampler, struct sampler_worker *worker, uint64_t *iterations,
+                 struct error *error)
 {
+    (void)error;
     const struct kernel *kernel = sampler->kernel;
     const struct escape_rule *rule = &sampler->rule;
     struct samples *samples = &worker->samples;
-    uint64_t iterations = sampler->is_deep ? deep_iterate(&sampler->deep, kernel, rule, samples,
-                                                          &worker->deep_scratch)
-                                           : kernel->iterate(rule, samples, &worker->scratch);
+    *iterations += sampler->is_deep
+                       ? deep_iterate(&sampler->deep, kernel, rule, samples, &worker->deep_scratch)
+                       : kernel->iterate(rule, samples, &worker->scratch);
     if (rule->wants_slopes && !sampler->is_deep)
         (kernel->trace_slopes ? kernel : &kernel_scalar)->trace_slopes(&rule->formula, samples);
     if (rule->wants_slopes)
         view_turn_slopes(&sampler->map, samples);
-    return iterations;
+    return true;
 }

@@ -25,12 +25,13 @@ struct surveyor {
     struct finding {
         double count, smooth;
     } * grid;
-    atomic_bool out_of_memory;
+    atomic_bool has_failed;
+    struct error error; /* of the thread that set has_failed */
 };
 
 /* Looks again at the points of some rows that have not escaped yet. */
-static void survey_rows(struct surveyor *surveyor, struct sampler_worker *worker, int first,
-                        int end)
+static bool survey_rows(struct surveyor *surveyor, struct sampler_worker *worker, int first,
+                        int end, struct error *error)
 {
     const struct plane_map *map = &surveyor->sampler->map;
     struct finding *grid = surveyor->grid;
@@ -42,7 +43,9 @@ static void survey_rows(struct surveyor *surveyor, struct sampler_worker *worker
             view_append_row(map, (column + 0.5) * map->width / SURVEY_COLUMNS,
                             (row + 0.5) * map->height / SURVEY_ROWS, 0, 1, samples);
     }
-    sampler_run(surveyor->sampler, worker);
+    uint64_t iterations = 0;
+    if (samples->length > 0 && !sampler_run(surveyor->sampler, worker, &iterations, error))
+        return false;
     const struct smoothing smoothing = smoothing_for(&surveyor->sampler->rule);
     size_t sample = 0;
     for (int i = first * SURVEY_COLUMNS; i < end * SURVEY_COLUMNS; i++) {
@@ -52,6 +55,7 @@ static void survey_rows(struct surveyor *surveyor, struct sampler_worker *worker
             sample++;
         }
     }
+    return true;
 }
 
 static void survey_share(void *context, int thread, int team_size)
@@ -60,14 +64,17 @@ static void survey_share(void *context, int thread, int team_size)
     int rows = SURVEY_ROWS / team_size;
     rows = rows < MOST_ROWS_AT_ONCE ? rows : MOST_ROWS_AT_ONCE;
     struct sampler_worker worker;
-    if (!sampler_worker_open(&worker, surveyor->sampler))
-        surveyor->out_of_memory = true;
-    for (int row = thread * rows; row < SURVEY_ROWS && !surveyor->out_of_memory;
-         row += team_size * rows) {
+    struct error error;
+    bool is_well =
+        sampler_worker_open(&worker, surveyor->sampler, (size_t)rows * SURVEY_COLUMNS, &error);
+    for (int row = thread * rows; is_well && row < SURVEY_ROWS; row += team_size * rows) {
         if (thread == 0)
             progress_report(surveyor->progress, "surveying", (double)row / SURVEY_ROWS);
-        survey_rows(surveyor, &worker, row, row + rows < SURVEY_ROWS ? row + rows : SURVEY_ROWS);
+        is_well = survey_rows(surveyor, &worker, row,
+                              row + rows < SURVEY_ROWS ? row + rows : SURVEY_ROWS, &error);
     }
+    if (!is_well && !atomic_exchange(&surveyor->has_failed, true))
+        surveyor->error = error;
     sampler_worker_close(&worker);
 }
 
@@ -121,8 +128,10 @@ static bool survey_to(struct surveyor *surveyor, int64_t limit, struct error *er
         return false;
     int threads = surveyor->threads < SURVEY_ROWS ? surveyor->threads : SURVEY_ROWS;
     threads_run(threads, survey_share, surveyor);
-    if (surveyor->out_of_memory)
-        return FAIL(error, "out of memory; try fewer --threads");
+    if (surveyor->has_failed) {
+        *error = surveyor->error;
+        return false;
+    }
     collect_counts(surveyor->survey, surveyor->grid, limit);
     return true;
 }

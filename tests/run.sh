@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: tests/run.sh PROGRAM [SUITE]...
 # Runs the cmocka suites, then each test_* function of tests/cli/*.sh in a folder of its own.
-# EMULATOR, if set, goes before every program.
+# EMULATOR, if set, goes before every program. SCRIPTS names another folder than tests/cli.
 set -u
 ROOT=$PWD
 read -ra EMULATE <<<"${EMULATOR:-}"
@@ -28,7 +28,7 @@ done
 
 # shellcheck source=tests/cli/helpers.bash
 source tests/cli/helpers.bash
-for file in tests/cli/*.sh; do
+for file in "${SCRIPTS:-tests/cli}"/*.sh; do
     # shellcheck source=/dev/null
     source "$file"
 done

@@ -9,7 +9,7 @@ void print_man_page(void);
 void print_version(void);
 
 /* One of the LIST_ constants in cli/setters.h. */
-void print_list(size_t topic);
+bool print_list(size_t topic, struct error *error);
 
 void print_bash_completions(void);
 void print_zsh_completions(void);

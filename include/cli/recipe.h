@@ -17,6 +17,7 @@ getter get_center, get_zoom, get_rotate, get_flip, get_iterations, get_bailout;
 getter get_julia, get_fractal, get_power;
 getter get_palette, get_coloring, get_color_period, get_color_offset, get_inside;
 getter get_antialias, get_antialias_all, get_shade, get_dither, get_depth;
+getter get_frames, get_zoom_from, get_fps, get_every_frame, get_frame_range;
 getter get_size, get_dpi, get_crop;
 
 /* To be freed; NULL if memory runs out. */

@@ -10,6 +10,7 @@ typedef bool setter(struct settings *settings, const struct value *value);
 setter set_view, set_center, set_zoom, set_rotate, set_flip, set_iterations, set_bailout;
 setter set_fractal, set_power, set_julia;
 setter set_antialias, set_antialias_all, set_shade, set_dither, set_depth;
+setter set_frames, set_seconds, set_zoom_from, set_fps, set_every_frame, set_frame_range;
 setter set_crop, set_dpi, set_show, set_save, set_dry_run;
 setter set_palette, set_coloring, set_color_period, set_color_offset, set_inside;
 setter set_output, set_size, set_width, set_height, set_format, set_data, set_compression;

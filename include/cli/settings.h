@@ -36,13 +36,13 @@ struct settings {
     bool shows; /* in the terminal */
     enum graphics graphics;
     bool writes_file;
+    double seconds;   /* a video's length, or 0 where --frames was given */
     double inches[2]; /* a printed width and height, or 0 where pixels were given */
     /* Which options were given, as against left to a default that depends on others. */
     struct given {
-        bool center, zoom, data, julia, fractal;
+        bool center, zoom, data, julia, fractal, frame_range, threads;
     } given;
     enum fractal named_fractal; /* by --fractal, whatever --julia then implied */
-    char default_path[48];
     const char *save_path;
     const char *inputs[2]; /* the location and the palette, if they came from files */
     struct record *first_record, *last_record;
@@ -64,8 +64,8 @@ void *settings_allocate(struct settings *settings, size_t size);
 /* Settles what depends on several options, and refuses what does not go together. */
 bool settings_finish(struct settings *settings, struct error *error);
 
-/* The values of --center and --zoom that show all of a fractal. */
-void settings_whole_view(const struct formula *formula, const char **center, const char **zoom);
+/* The part of that which needs no file system, once the output's path and format are set. */
+bool settings_finish_picture(struct settings *settings, struct error *error);
 
 /* Defaults, then any --view, then any FILE, then the other flags. */
 bool settings_from_arguments(struct settings *settings, int argc, char **argv, struct error *error);

@@ -3,6 +3,7 @@
 #ifndef CLI_VALUE_H
 #define CLI_VALUE_H
 
+#include "image/image.h"
 #include "scene.h"
 #include "system/error.h"
 
@@ -26,6 +27,8 @@ bool value_real(const struct value *value, double least, double most, const char
                 double *real);
 /* Pixels, with `inches` set to 0, or else a printed size. */
 bool value_size(const struct value *value, uint32_t *width, uint32_t *height, double inches[2]);
+bool value_range(const struct value *value, uint32_t *first, uint32_t *last);
+bool value_rate(const struct value *value, struct frame_rate *rate);
 bool value_region(const struct value *value, struct region *region);
 bool value_complex(const struct value *value, struct decimal *re, struct decimal *im);
 bool value_zoom(const struct value *value, struct wide *zoom);

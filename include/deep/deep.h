@@ -10,6 +10,7 @@ struct deep_view {
     struct reference reference;
     int64_t length; /* of the part of it that the limit allows */
     struct leap_node *leaps;
+    struct wide radius, spacing;
     int64_t unit;     /* samples are offsets from the centre, in units of 2^unit */
     bool is_extended; /* do they need more exponent than a double has? */
     int64_t blind_limit;
@@ -24,6 +25,9 @@ struct deep_scratch {
 /* Close the view even if this fails. */
 bool deep_open(struct deep_view *deep, const struct view *view, bool shortcuts,
                struct error *error);
+
+/* Turns to another view of the same centre, hardly deeper than the first. Prepare it next. */
+void deep_aim(struct deep_view *deep, const struct view *view);
 
 /* Makes the reference and the leaps ready for the rule's limit. */
 bool deep_prepare(struct deep_view *deep, const struct escape_rule *rule,

@@ -19,8 +19,9 @@ struct leap_node {
 
 struct leap_request {
     const struct reference *reference;
-    int64_t length; /* how much of the reference to cover */
-    int64_t unit;   /* the exponent of c's unit */
+    int64_t length;              /* how much of the reference to cover */
+    int64_t unit;                /* the exponent of c's unit */
+    struct wide radius, spacing; /* of the view, which may be wider than the reference's own */
     double bailout;
 };
 

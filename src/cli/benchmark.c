@@ -34,8 +34,11 @@ struct benchmark {
 static bool time_scene(struct rung *rung, const struct scene *scene, struct method method,
                        struct error *error)
 {
-    struct job job = {
-        .scene = *scene, .method = method, .format = &format_none, .wants_checksum = true};
+    struct job job = {.scene = *scene,
+                      .method = method,
+                      .format = &format_none,
+                      .wants_checksum = true,
+                      .describe = recipe_text};
     job.scene.look.period = 100; /* a fixed period needs no survey, so only the image is timed */
 
     *rung = (struct rung){.method = method};

@@ -39,6 +39,9 @@ bool print_estimate(const struct settings *settings, struct error *error)
            region.height, job->format->name, estimate.limit);
     printf("time         about %s\n", format_duration(estimate.seconds, duration));
     print_bytes("memory", estimate.memory_bytes);
-    print_bytes("file size", estimate.file_bytes);
+    if (estimate.file_bytes == UNKNOWN_SIZE)
+        puts("file size    up to ffmpeg, whose time and memory are not counted");
+    else
+        print_bytes("file size", estimate.file_bytes);
     return true;
 }

@@ -22,6 +22,7 @@ static const struct {
     {" -c 0,1 -z 1e1000", "any depth, exactly"},
     {" -s 40000x30000 -o poster.png", "a poster, in little memory"},
     {" old.png -s 8k -o new.png", "the same picture, larger"},
+    {" --view rosette --seconds 20", "a zoom video"},
     {" -i 1000 -o counts.npy", "raw counts for NumPy"},
     {" --benchmark", "what each speed-up is worth"},
 };
@@ -127,6 +128,8 @@ void print_version(void)
     printf("threads: %s\n", threads_supported() ? "OpenMP" : "none in this build");
     printf("PNG compression: %s\n", deflate_library());
     printf("sixel: %s\n", sixel_is_available() ? "libsixel" : "none in this build");
+    if (cluster_is_mpi())
+        printf("MPI ranks: %d\n", cluster_size());
     printf("deep zoom: %s\n", precise_library() ? precise_library() : "none in this build");
 }
 
@@ -151,8 +154,9 @@ static void print_palette(const struct palette *palette)
     printf("\033[0m %s\n", palette->summary);
 }
 
-void print_list(size_t topic)
+bool print_list(size_t topic, struct error *error)
 {
+    (void)error;
     static const char *const FRACTALS[] = {
         [FRACTAL_MANDELBROT] = "z^power + c from z = 0; at power 2, to any depth",
         [FRACTAL_JULIA] = "z^power + c from z = the pixel, with c from --julia",
@@ -166,4 +170,5 @@ void print_list(size_t topic)
         print_entry(named_view_at(i)->name, named_view_at(i)->summary);
     for (size_t i = 0; topic == LIST_FRACTALS && fractal_names(i); i++)
         print_entry(fractal_names(i), FRACTALS[i]);
+    return true;
 }

@@ -94,6 +94,20 @@ static const struct option_row OPTIONS[] = {
     {.name = "compression", .argument = "MODE", .initial = "fast", .set = set_compression,
      .choices = compression_names, .help = "of a PNG"},
 
+    {.heading = "Zoom videos",
+     .name = "frames", .argument = "N", .set = set_frames, .get = get_frames,
+     .help = "make a video that ends at --zoom, as .mp4, .webm, .gif, .y4m or images such as "
+             "f%05d.png"},
+    {.name = "seconds", .argument = "S", .set = set_seconds, .help = "its length, instead of --frames"},
+    {.name = "fps", .argument = "N", .initial = "30", .set = set_fps, .get = get_fps,
+     .help = "frames a second, such as 60, 29.97 or 30000/1001"},
+    {.name = "zoom-from", .argument = "Z", .set = set_zoom_from, .get = get_zoom_from,
+     .help = "the first frame's zoom (default: the whole set in view)"},
+    {.name = "every-frame", SWITCH, .set = set_every_frame, .get = get_every_frame,
+     .help = "render each frame in full, rather than from keyframes"},
+    {.name = "frame-range", .argument = "A-B", .set = set_frame_range, .get = get_frame_range,
+     .help = "only these frames, counted from 0; or all"},
+
     {.heading = "Speed and measurement",
      .name = "threads", .letter = 'j', .argument = "N", .set = set_threads,
      .help = "1 to 1024 (default: OMP_NUM_THREADS, else every core)"},

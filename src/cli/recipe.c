@@ -61,6 +61,11 @@ GETTER(get_dither, put_switch(line, job->scene.dither))
 GETTER(get_depth, put(line, "%s", depth_names(job->scene.is_16_bit)))
 GETTER(get_size, put(line, "%" PRIu32 "x%" PRIu32, job->scene.view.width, job->scene.view.height))
 GETTER(get_dpi, if (job->dpi) put_real(line, job->dpi))
+GETTER(get_frames, if (job->video.frames) put(line, "%" PRIu32, job->video.frames))
+GETTER(get_zoom_from, if (job->video.frames) put(line, "%s", job->video.zoom_from_text))
+GETTER(get_fps, if (job->video.frames) put(line, "%" PRIu32 "/%" PRIu32, job->video.rate.frames, job->video.rate.seconds))
+GETTER(get_every_frame, if (job->video.frames) put_switch(line, job->video.renders_every_frame))
+GETTER(get_frame_range, if (job_frame_count(job) < job->video.frames) put(line, "%" PRIu32 "-%" PRIu32, job->video.first, job->video.last))
 // clang-format on
 
 void get_center(const struct job *job, const struct recipe_line *line)
@@ -117,14 +122,11 @@ char *recipe_text(const struct job *job)
 bool recipe_save(struct job *job, const char *path, const struct progress *progress,
                  struct error *error)
 {
-    struct output output;
-    if (!output_open(&output, path, error))
+    if (!job_resolve_limit(job, progress, error))
         return false;
-    char *text = NULL;
-    bool done = job_resolve_limit(job, progress, error) &&
-                ((text = recipe_text(job)) || FAIL(error, "out of memory")) &&
-                output_write(&output, text, strlen(text), error) && output_commit(&output, error);
-    output_discard(&output);
+    char *text = recipe_text(job);
+    bool done =
+        text ? output_whole_file(path, text, strlen(text), error) : FAIL(error, "out of memory");
     free(text);
     return done;
 }

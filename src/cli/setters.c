@@ -37,6 +37,7 @@ NAME_LIST(generate_names, "man", "bash", "zsh", "fish")
 SETTER(set_flip, settings->job.scene.view.flip = !value->choice)
 SETTER(set_dither, settings->job.scene.dither = !value->choice)
 SETTER(set_antialias_all, settings->job.scene.antialias_all = !value->choice)
+SETTER(set_every_frame, settings->job.video.renders_every_frame = !value->choice)
 SETTER(set_shade, settings->job.scene.look.shade = (enum shade)value->choice)
 SETTER(set_depth, settings->job.scene.is_16_bit = value->choice)
 SETTER(set_show, settings->shows = true, settings->graphics = (enum graphics)value->choice)
@@ -249,5 +250,36 @@ bool set_threads(struct settings *settings, const struct value *value)
     if (!value_integer(value, 1, MAX_THREADS, "a whole number from 1 to 1024", &threads))
         return false;
     settings->job.method.threads = (int)threads;
+    settings->given.threads = true;
     return true;
+}
+
+bool set_frames(struct settings *settings, const struct value *value)
+{
+    settings->seconds = 0;
+    return set_count(&settings->job.video.frames, MAX_FRAMES, "a whole number from 1 to 1000000",
+                     value);
+}
+
+bool set_seconds(struct settings *settings, const struct value *value)
+{
+    return value_real(value, 1e-3, 1e6, "a number from 0.001 to 1000000", &settings->seconds);
+}
+
+bool set_fps(struct settings *settings, const struct value *value)
+{
+    return value_rate(value, &settings->job.video.rate);
+}
+
+bool set_zoom_from(struct settings *settings, const struct value *value)
+{
+    settings->job.video.zoom_from_text = value->text;
+    return value_zoom(value, &settings->job.video.zoom_from);
+}
+
+bool set_frame_range(struct settings *settings, const struct value *value)
+{
+    settings->given.frame_range = !value_is(value, "all");
+    return !settings->given.frame_range ||
+           value_range(value, &settings->job.video.first, &settings->job.video.last);
 }

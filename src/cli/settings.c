@@ -3,9 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "cli/files.h"
+#include "cli/destination.h"
 #include "cli/options.h"
 #include "cli/setters.h"
 
@@ -60,56 +59,6 @@ bool settings_record(struct settings *settings, const char *option, const char *
     return true;
 }
 
-static void choose_default_path(struct settings *settings)
-{
-    struct job *job = &settings->job;
-    struct stat status;
-    const char *folder = stat("images", &status) == 0 && S_ISDIR(status.st_mode) ? "images/" : "";
-    char *path = settings->default_path;
-    job->format = job->format ? job->format : &format_png;
-    snprintf(path, sizeof settings->default_path, "%smandelbrot.%s", folder, job->format->name);
-    for (int number = 2; is_input_file(settings, path); number++)
-        snprintf(path, sizeof settings->default_path, "%smandelbrot-%d.%s", folder, number,
-                 job->format->name);
-    job->path = path;
-}
-
-static bool is_stream(const char *path)
-{
-    struct stat status;
-    return output_is_stdout(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
-}
-
-static bool choose_format(struct job *job, struct error *error)
-{
-    job->format = image_format_of_path(job->path);
-    if (!job->format && is_stream(job->path))
-        job->format = &format_png;
-    const struct value path = {.option = "output", .text = job->path, .error = error};
-    return job->format ||
-           value_refuse(&path, "a name that ends in .png, .ppm, .bmp or .npy, or a --format");
-}
-
-static bool choose_output(struct settings *settings, struct error *error)
-{
-    struct job *job = &settings->job;
-    settings->writes_file = job->path || !(settings->shows || settings->save_path);
-    if (!job->path)
-        choose_default_path(settings);
-    if (!job->format && !choose_format(job, error))
-        return false;
-    if (settings->given.data && !job->format->holds_numbers)
-        return REFUSE(error, "--data is for .npy files, not %s; add -o FILE.npy",
-                      job->format->name);
-    if (settings->shows && output_is_stdout(job->path))
-        return REFUSE(error, "--show and --output '%.60s' both need standard output", job->path);
-    if (settings->save_path && strcmp(settings->save_path, job->path) == 0)
-        return REFUSE(error, "--save and --output both name '%.60s'", job->path);
-    if (job->format->holds_numbers)
-        job->scene.view.antialias = 1; /* counts cannot be averaged */
-    return true;
-}
-
 static bool size_for_print(struct settings *settings, struct error *error)
 {
     struct job *job = &settings->job;
@@ -153,7 +102,7 @@ static bool check_formula(const struct settings *settings, struct error *error)
     return true;
 }
 
-void settings_whole_view(const struct formula *formula, const char **center, const char **zoom)
+static void whole_view(const struct formula *formula, const char **center, const char **zoom)
 {
     static const char *const WHOLE[][2] = {[FRACTAL_MANDELBROT] = {"-0.75,0", "1.6"},
                                            [FRACTAL_JULIA] = {"0,0", "1.6"},
@@ -166,16 +115,71 @@ void settings_whole_view(const struct formula *formula, const char **center, con
 static bool fit_view_to_fractal(struct settings *settings, struct error *error)
 {
     const char *center, *zoom;
-    settings_whole_view(&settings->job.scene.formula, &center, &zoom);
+    whole_view(&settings->job.scene.formula, &center, &zoom);
     return (settings->given.center ||
             option_apply(option_named("center"), center, settings, error)) &&
            (settings->given.zoom || option_apply(option_named("zoom"), zoom, settings, error));
 }
 
+static bool count_frames(struct settings *settings, struct error *error)
+{
+    struct video *video = &settings->job.video;
+    if (settings->seconds > 0) {
+        const double frames = round(settings->seconds * video->rate.frames / video->rate.seconds);
+        if (frames < 1 || frames > MAX_FRAMES)
+            return REFUSE(error, "--seconds %g comes to %.0f frames; 1 to 1000000 are accepted",
+                          settings->seconds, frames);
+        video->frames = (uint32_t)frames;
+    }
+    if (!video->frames &&
+        (video->zoom_from_text || video->renders_every_frame || settings->given.frame_range))
+        return REFUSE(error, "--zoom-from, --every-frame and --frame-range are for a video; add "
+                             "--frames or --seconds");
+    if (settings->given.frame_range && video->last >= video->frames)
+        return REFUSE(error, "--frame-range %" PRIu32 "-%" PRIu32 " must lie within 0-%" PRIu32,
+                      video->first, video->last, video->frames - 1);
+    if (!settings->given.frame_range) {
+        video->first = 0;
+        video->last = video->frames - (video->frames > 0);
+    }
+    return true;
+}
+
+/* Every frame is centred on the last, so the first must reach from there to the far side of the
+ * set. */
+static bool choose_first_zoom(struct settings *settings, struct error *error)
+{
+    struct job *job = &settings->job;
+    if (!job->video.frames || job->video.zoom_from_text)
+        return true;
+    const struct view *view = &job->scene.view;
+    const bool is_classic_set = is_classic(&job->scene.formula);
+    const double reach_re = is_classic_set ? fabs(view->centre_re.value + 0.75) + 1.35
+                                           : fabs(view->centre_re.value) + 2;
+    const double reach_im = fabs(view->centre_im.value) + (is_classic_set ? 1.25 : 1.5);
+    char zoom[32];
+    snprintf(zoom, sizeof zoom, "%.2g",
+             fmax(1e-40, 2 / fmax(reach_im, reach_re * view->height / view->width)));
+    return option_apply(option_named("zoom-from"), zoom, settings, error);
+}
+
+bool settings_finish_picture(struct settings *settings, struct error *error)
+{
+    struct job *job = &settings->job;
+    job->wants_checksum = settings->report != REPORT_NONE;
+    if (!count_frames(settings, error))
+        return false;
+    if (job->format->holds_numbers)
+        job->scene.view.antialias = 1; /* counts cannot be averaged, nor resampled */
+    if (job->video.frames == 1 || (job->video.frames && job->format->holds_numbers))
+        job->video.renders_every_frame = true;
+    return size_for_print(settings, error) && check_crop(&job->scene, error) &&
+           check_formula(settings, error) && fit_view_to_fractal(settings, error) &&
+           choose_first_zoom(settings, error);
+}
+
 bool settings_finish(struct settings *settings, struct error *error)
 {
-    settings->job.wants_checksum = settings->report != REPORT_NONE;
-    return choose_output(settings, error) && size_for_print(settings, error) &&
-           check_crop(&settings->job.scene, error) && check_formula(settings, error) &&
-           fit_view_to_fractal(settings, error);
+    return count_frames(settings, error) && choose_destination(settings, error) &&
+           settings_finish_picture(settings, error);
 }

@@ -35,6 +35,7 @@ struct job preview_job(const struct job *job, const struct terminal *terminal)
     struct job preview = {.scene = job->scene,
                           .method = job->method,
                           .path = "-",
+                          .describe = job->describe,
                           .format = takes_png ? &format_png : &format_ppm,
                           .wants_checksum = job->wants_checksum};
     struct view *view = &preview.scene.view;
@@ -122,20 +123,18 @@ bool show_in_terminal(const struct settings *settings, struct error *error)
     if (settings->graphics == GRAPHICS_SIXEL && !sixel_is_available())
         return REFUSE(error, "--show=sixel needs libsixel; install libsixel-dev (apt) or "
                              "libsixel-devel (dnf), as `make deps` does, and build again");
-    if (settings->writes_file && !job_check(&settings->job, error))
-        return false;
     const struct terminal terminal = terminal_examine(settings->graphics);
     const struct job preview = preview_job(&settings->job, &terminal);
     struct job_stats stats;
     struct progress_bar bar;
     const struct progress progress = progress_bar_start(&bar, !settings->is_quiet);
-    char *file;
+    uint8_t *file;
     bool done = job_run_to_memory(&preview, &progress, &stats, &file, error);
     progress_bar_erase(&bar);
     if (done) {
         /* A terminal that is left in the middle of a picture swallows what follows. */
         cleanup_hold_signals();
-        done = print_picture(stdout, &terminal, &preview, (uint8_t *)file, stats.file_size) ||
+        done = print_picture(stdout, &terminal, &preview, file, stats.file_size) ||
                FAIL(error, "libsixel could not encode the picture");
         fflush(stdout);
         cleanup_release_signals();

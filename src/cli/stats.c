@@ -19,7 +19,7 @@ double stats_flops_per_byte(const struct job_stats *stats)
 {
     const struct tally *tally = &stats->pipeline.tally;
     return FLOPS_PER_ITERATION * (double)tally->iterations /
-           (BYTES_PER_SAMPLE * (double)tally->samples);
+           (BYTES_PER_SAMPLE * fmax((double)tally->samples, 1));
 }
 
 static double idle_seconds(const struct job_stats *stats)
@@ -32,7 +32,36 @@ static double idle_seconds(const struct job_stats *stats)
 
 static uint64_t pixels_of(const struct job *job)
 {
-    return (uint64_t)scene_region(&job->scene).width * scene_region(&job->scene).height;
+    return (uint64_t)scene_region(&job->scene).width * scene_region(&job->scene).height *
+           job_frame_count(job);
+}
+
+static void print_ranks_json(FILE *stream, const struct job_stats *stats)
+{
+    fprintf(stream, "\"ranks\": [");
+    for (int i = 0; i < cluster_size(); i++) {
+        const struct rank_stats *rank = &stats->ranks[i];
+        fprintf(
+            stream,
+            "%s{\"rank\": %d, \"rank_threads\": %d, \"parts\": %" PRIu32 ", \"bytes\": %" PRIu64
+            ", \"working_seconds\": %.6f, \"waiting_seconds\": %.6f, \"writing_seconds\": %.6f}",
+            i ? ", " : "", i, rank->threads, rank->work.parts, rank->work.bytes,
+            rank->work.working_seconds, rank->work.waiting_seconds, rank->work.sink_seconds);
+    }
+    fprintf(stream, "], ");
+}
+
+static void print_ranks_text(FILE *stream, const struct job_stats *stats)
+{
+    fprintf(stream, "ranks         threads  parts        MB    working    waiting\n");
+    for (int i = 0; i < cluster_size(); i++) {
+        const struct rank_stats *rank = &stats->ranks[i];
+        fprintf(stream, "  rank %-6d %7d %6" PRIu32 " %9.1f %8.3f s %8.3f s\n", i, rank->threads,
+                rank->work.parts, (double)rank->work.bytes / 1e6, rank->work.working_seconds,
+                rank->work.waiting_seconds);
+    }
+    fprintf(stream, "  rank 0 spent %.3f s receiving and writing\n",
+            stats->ranks[0].work.sink_seconds);
 }
 
 static void print_json(FILE *stream, const struct job *job, const struct job_stats *stats)
@@ -53,7 +82,7 @@ static void print_json(FILE *stream, const struct job *job, const struct job_sta
             idle_seconds(stats), stats->total_seconds);
     for (int thread = 0; thread < pipeline->threads; thread++)
         fprintf(stream, "%s%.6f", thread ? ", " : "", pipeline->busy_seconds[thread]);
-    fprintf(stream, "], \"bands\": %" PRIu32 ", \"longest_band_seconds\": %.6f, ", pipeline->bands,
+    fprintf(stream, "], \"bands\": %" PRIu64 ", \"longest_band_seconds\": %.6f, ", pipeline->bands,
             pipeline->longest_band_seconds);
     fprintf(stream, "\"iterations_per_second\": %.0f, \"gflops\": %.4g, ", rate,
             rate * FLOPS_PER_ITERATION / 1e9);
@@ -63,6 +92,9 @@ static void print_json(FILE *stream, const struct job *job, const struct job_sta
         stats_flops_per_byte(stats), FLOPS_PER_ITERATION, BYTES_PER_SAMPLE);
     fprintf(stream, "\"peak_memory_bytes\": %zu, \"file_bytes\": %" PRIu64 ", ", peak_memory(),
             stats->file_size);
+    if (stats->ranks)
+        print_ranks_json(stream, stats);
+    fprintf(stream, "\"frames\": %" PRIu32 ", ", job_frame_count(job));
     fprintf(stream, "\"checksum\": \"%016" PRIx64 "\"}\n", pipeline->tally.checksum);
 }
 
@@ -77,7 +109,7 @@ static void print_text(FILE *stream, const struct job *job, const struct job_sta
     const double rate = stats_iterations_per_second(stats), total = stats->total_seconds;
     fprintf(stream, "kernel        %s, shortcuts %s\n", job->method.kernel->name,
             job->method.shortcuts ? "on" : "off");
-    fprintf(stream, "threads       %d, %s schedule, %" PRIu32 " bands\n", pipeline->threads,
+    fprintf(stream, "threads       %d, %s schedule, %" PRIu64 " bands\n", pipeline->threads,
             schedule_names(job->method.schedule), pipeline->bands);
     fprintf(stream, "pixels        %" PRIu64 "\n", pixels_of(job));
     fprintf(stream, "iterations    %" PRIu64 " executed, limit %" PRId64 "\n",
@@ -94,6 +126,8 @@ static void print_text(FILE *stream, const struct job *job, const struct job_sta
         snprintf(name, sizeof name, "thread %d", thread);
         print_stage(stream, name, pipeline->busy_seconds[thread], total);
     }
+    if (stats->ranks)
+        print_ranks_text(stream, stats);
     fprintf(stream, "rate          %.3f G iterations/s, %.2f GFLOP/s while iterating\n", rate / 1e9,
             rate * FLOPS_PER_ITERATION / 1e9);
     fprintf(
@@ -116,7 +150,7 @@ void print_stats(FILE *stream, enum report form, const struct job *job,
 void print_warnings(const struct job *job, const struct job_stats *stats)
 {
     const struct look *look = &job->scene.look;
-    if (!stats->pipeline.tally.any_escape)
+    if (stats->pipeline.tally.samples && !stats->pipeline.tally.any_escape)
         fprintf(stderr,
                 "mandelbrot: warning: no pixel escapes in %" PRId64 " iterations; the view is "
                 "inside the set, or needs more --iterations\n",
@@ -133,9 +167,16 @@ void print_summary(const struct job *job, const struct job_stats *stats)
     snprintf(name, sizeof name, "%s", output_is_stdout(job->path) ? "standard output" : job->path);
     make_printable(name);
     print_warnings(job, stats);
-    fprintf(stderr, "%s: %" PRIu32 "x%" PRIu32 ", %" PRId64 " iterations, %s (%s, %d thread%s)\n",
-            job->format == &format_none ? "no file" : name, scene_region(&job->scene).width,
-            scene_region(&job->scene).height, stats->limit,
-            format_duration(stats->total_seconds, duration), job->method.kernel->name,
-            stats->pipeline.threads, stats->pipeline.threads == 1 ? "" : "s");
+    fprintf(stderr, "%s: %" PRIu32 "x%" PRIu32 ", ", job->format == &format_none ? "no file" : name,
+            scene_region(&job->scene).width, scene_region(&job->scene).height);
+    if (job_frame_count(job) > 1)
+        fprintf(stderr, "%" PRIu32 " frames, ", job_frame_count(job));
+    if (stats->frames_kept)
+        fprintf(stderr, "%" PRIu32 " already there, ", stats->frames_kept);
+    fprintf(stderr, "%" PRId64 " iterations, %s (%s, ", stats->limit,
+            format_duration(stats->total_seconds, duration), job->method.kernel->name);
+    if (cluster_size() > 1)
+        fprintf(stderr, "%d ranks, ", cluster_size());
+    fprintf(stderr, "%d thread%s)\n", stats->pipeline.threads,
+            stats->pipeline.threads == 1 ? "" : "s");
 }

@@ -66,15 +66,16 @@ bool value_real(const struct value *value, double least, double most, const char
     return true;
 }
 
-/* Reads pixels and the character after them, which is one of `ends` or else the end of the text. */
-static bool scan_pixels(const char **text, uint32_t least, const char *ends, uint32_t *pixels)
+/* Reads a number up to a million and the character after it, which is one of `ends` or else the end
+ * of the text. */
+static bool scan_whole(const char **text, uint32_t least, const char *ends, uint32_t *whole)
 {
     size_t digits = strspn(*text, "0123456789");
     char after = (*text)[digits];
     unsigned long number = digits ? strtoul(*text, NULL, 10) : ULONG_MAX;
     if (number < least || number > MAX_SIDE || (ends ? !after || !strchr(ends, after) : after))
         return false;
-    *pixels = (uint32_t)number;
+    *whole = (uint32_t)number;
     *text += digits + 1;
     return true;
 }
@@ -110,7 +111,7 @@ bool value_size(const struct value *value, uint32_t *width, uint32_t *height, do
         if (value_is(value, NAMED[i][0]))
             text = NAMED[i][1];
     }
-    return (scan_pixels(&text, 1, "xX", width) && scan_pixels(&text, 1, NULL, height)) ||
+    return (scan_whole(&text, 1, "xX", width) && scan_whole(&text, 1, NULL, height)) ||
            value_refuse(value, "WIDTHxHEIGHT, each from 1 to 1000000; or 720p, 1080p, 4k or 8k; or "
                                "a printed size in mm, cm or in, as 594x841mm");
 }
@@ -120,10 +121,34 @@ bool value_region(const struct value *value, struct region *region)
     const char *text = value->text;
     *region = (struct region){0};
     return value_is(value, "none") ||
-           (scan_pixels(&text, 1, "xX", &region->width) &&
-            scan_pixels(&text, 1, "+", &region->height) && scan_pixels(&text, 0, "+", &region->x) &&
-            scan_pixels(&text, 0, NULL, &region->y)) ||
+           (scan_whole(&text, 1, "xX", &region->width) &&
+            scan_whole(&text, 1, "+", &region->height) && scan_whole(&text, 0, "+", &region->x) &&
+            scan_whole(&text, 0, NULL, &region->y)) ||
            value_refuse(value, "WIDTHxHEIGHT+X+Y in pixels, as 960x540+0+540, or none");
+}
+
+bool value_range(const struct value *value, uint32_t *first, uint32_t *last)
+{
+    const char *text = value->text;
+    return (scan_whole(&text, 0, "-", first) && scan_whole(&text, *first, NULL, last)) ||
+           value_refuse(value, "FIRST-LAST, counted from 0, as 0-299; or all");
+}
+
+bool value_rate(const struct value *value, struct frame_rate *rate)
+{
+    const char *text = value->text;
+    struct decimal number;
+    bool is_read =
+        scan_whole(&text, 1, "/", &rate->frames) && scan_whole(&text, 1, NULL, &rate->seconds);
+    if (!is_read && decimal_parse(value->text, &number) && number.value >= 0.001 &&
+        number.value <= 1000) {
+        *rate = (struct frame_rate){(uint32_t)lround(number.value * 1000), 1000};
+        for (; rate->seconds > 1 && rate->frames % 10 == 0; rate->seconds /= 10)
+            rate->frames /= 10;
+        is_read = true;
+    }
+    return (is_read && rate->frames <= 1000 * rate->seconds) ||
+           value_refuse(value, "a number from 0.001 to 1000, or a ratio such as 30000/1001");
 }
 
 static const char *skip_blanks(const char *text)

@@ -10,10 +10,28 @@ enum { LEAST_PLAIN_UNIT = -900 };
 
 enum { LONGEST_BLIND_REFERENCE = 1 << 25, BLIND_PERIODS = 4096 };
 
+static void set_view(struct deep_view *deep, const struct view *view)
+{
+    deep->radius = view_radius(view);
+    deep->spacing = view_spacing(view);
+    deep->unit = view_map(view).exponent;
+    deep->is_extended = deep->unit < LEAST_PLAIN_UNIT;
+    deep->length = 0; /* no leaps fit it yet */
+}
+
+void deep_aim(struct deep_view *deep, const struct view *view)
+{
+    set_view(deep, view);
+    /* That the first view lies inside says nothing of a wider one. */
+    deep->reference.may_end_inside = false;
+    if (deep->reference.state == REFERENCE_INSIDE)
+        deep->reference.state = REFERENCE_OPEN;
+}
+
 bool deep_open(struct deep_view *deep, const struct view *view, bool shortcuts, struct error *error)
 {
-    *deep = (struct deep_view){.unit = view_map(view).exponent};
-    deep->is_extended = deep->unit < LEAST_PLAIN_UNIT;
+    *deep = (struct deep_view){0};
+    set_view(deep, view);
     /* A centre with far fewer digits than the zoom was not found by following slow detail. Either
      * pixels part from it at a steady rate, or it is inside the set. */
     int64_t bits = -deep->unit, digits = (int64_t)(view->centre_re.length + view->centre_im.length);
@@ -32,7 +50,8 @@ bool deep_prepare(struct deep_view *deep, const struct escape_rule *rule,
         return true;
     free(deep->leaps);
     deep->length = length;
-    deep->leaps = leaps_build(&(struct leap_request){reference, length, deep->unit, rule->bailout});
+    deep->leaps = leaps_build(&(struct leap_request){reference, length, deep->unit, deep->radius,
+                                                     deep->spacing, rule->bailout});
     return deep->leaps || FAIL(error, "out of memory for the reference orbit; lower --iterations");
 }
 

@@ -63,7 +63,7 @@ static struct span span_of_leaf(const struct builder *builder, int64_t start, in
         }
     }
     return (struct span){complex_make(a.re, a.im, 0), complex_make(b.re, b.im, 0),
-                         wide_make(per_w, 0), per_c * wide_to_double(reference->radius)};
+                         wide_make(per_w, 0), per_c * wide_to_double(builder->request->radius)};
 }
 
 /* One leap for two, where the second starts at `z`. Its exact first iteration becomes linear too.
@@ -76,12 +76,11 @@ static struct span join_spans(const struct builder *builder, const struct span *
         wide_add(wide_divide(wide_make(1, 0), size), wide_multiply(second->per_w, twice_size));
     struct wide per_c = wide_multiply(per_z, complex_abs(first->b));
     struct wide_complex onward = complex_multiply(second->a, complex_twice(z));
-    return (struct span){
-        complex_multiply(onward, first->a),
-        complex_add(complex_multiply(onward, first->b), second->b),
-        wide_add(first->per_w, wide_multiply(per_z, complex_abs(first->a))),
-        first->from_c + second->from_c +
-            wide_to_double(wide_multiply(per_c, builder->request->reference->radius))};
+    return (struct span){complex_multiply(onward, first->a),
+                         complex_add(complex_multiply(onward, first->b), second->b),
+                         wide_add(first->per_w, wide_multiply(per_z, complex_abs(first->a))),
+                         first->from_c + second->from_c +
+                             wide_to_double(wide_multiply(per_c, builder->request->radius))};
 }
 
 /* The level below which a z that starts at `reference` keeps the span within the tolerance. */
@@ -161,8 +160,7 @@ static size_t find_cuts(const struct leap_request *request, struct cut *cuts)
 
 struct leap_node *leaps_build(const struct leap_request *request)
 {
-    const struct reference *reference = request->reference;
-    double radius_in_pixels = wide_to_double(wide_divide(reference->radius, reference->spacing));
+    double radius_in_pixels = wide_to_double(wide_divide(request->radius, request->spacing));
     size_t leaves = find_cuts(request, NULL);
     struct leap_node *nodes = allocate_large(2 * leaves, sizeof *nodes);
     /* The error bounds hold only to first order, so tiny images get no looser a tolerance. */

@@ -19,8 +19,6 @@ static uint64_t file_size(const struct image_spec *spec)
 
 static bool bmp_check(const struct image_spec *spec, struct error *error)
 {
-    if (spec->content == CONTENT_RGB16)
-        return REFUSE(error, "--depth 16 does not fit BMP; use png or ppm, or --depth 8");
     if (file_size(spec) > UINT32_MAX)
         return REFUSE(error,
                       "--size %" PRIu32 "x%" PRIu32 " is too large for BMP, which holds 4 GiB; "

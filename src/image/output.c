@@ -119,15 +119,39 @@ bool output_open(struct output *output, const char *path, struct error *error)
 
 bool output_refuse_terminal(const struct output *output, struct error *error)
 {
-    if (output->stream && fileno(output->stream) >= 0 && isatty(fileno(output->stream)))
+    if (isatty(fileno(output->stream)))
         return REFUSE(error,
                       "--output: %.400s is a terminal; name a file, use a pipe, or try --show",
                       output->name);
     return true;
 }
 
+void output_open_memory(struct output *output)
+{
+    *output = (struct output){.kind = OUTPUT_MEMORY};
+}
+
+static bool write_to_memory(struct output *output, const void *bytes, size_t length,
+                            struct error *error)
+{
+    if (output->length + length > output->capacity) {
+        const size_t capacity = 2 * output->length + length;
+        uint8_t *grown = realloc(output->memory, capacity);
+        if (!grown)
+            return FAIL(error, "out of memory");
+        output->memory = grown;
+        output->capacity = capacity;
+    }
+    if (length > 0)
+        memcpy(output->memory + output->length, bytes, length);
+    output->length += length;
+    return true;
+}
+
 bool output_write(struct output *output, const void *bytes, size_t length, struct error *error)
 {
+    if (output->kind == OUTPUT_MEMORY)
+        return write_to_memory(output, bytes, length, error);
     output->length += length;
     if (fwrite(bytes, 1, length, output->stream) != length ||
         (output->kind == OUTPUT_STREAMED && fflush(output->stream) != 0))
@@ -163,6 +187,8 @@ static bool copy_into_target(const struct output *output)
 bool output_commit(struct output *output, struct error *error)
 {
     bool done = fflush(output->stream) == 0;
+    if (output->kind != OUTPUT_STREAMED) /* another program may have written it */
+        output->length = (uint64_t)lseek(fileno(output->stream), 0, SEEK_END);
     cleanup_hold_signals();
     if (done && output->kind == OUTPUT_COPIED)
         done = copy_into_target(output);
@@ -189,4 +215,13 @@ void output_discard(struct output *output)
     free(output->target);
     free(output->buffer);
     *output = (struct output){.name = output->name, .length = output->length};
+}
+
+bool output_whole_file(const char *path, const void *bytes, size_t length, struct error *error)
+{
+    struct output output;
+    bool done = output_open(&output, path, error) && output_write(&output, bytes, length, error) &&
+                output_commit(&output, error);
+    output_discard(&output);
+    return done;
 }

@@ -89,9 +89,11 @@ static bool png_finish(struct image_writer *writer, struct error *error)
     return with_libpng(write_tail, writer, error);
 }
 
-static void png_note_piece(struct image_writer *writer, const struct piece *piece)
+static bool png_write_piece(struct image_writer *writer, const struct piece *piece,
+                            struct error *error)
 {
     writer->adler = checksum_join_adler32(writer->adler, piece->adler, piece->raw_length);
+    return output_write(writer->output, piece->bytes, piece->length, error);
 }
 
 VECTORISED static void subtract_bytes(const uint8_t *from, const uint8_t *guess, size_t length,
@@ -180,8 +182,9 @@ static bool png_encode(const struct image_spec *spec, struct image_encoder *enco
 
 const struct image_format format_png = {
     .name = "png",
+    .holds_16_bits = true,
     .begin = png_begin,
     .encode = png_encode,
-    .note_piece = png_note_piece,
+    .write_piece = png_write_piece,
     .finish = png_finish,
 };

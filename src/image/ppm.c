@@ -13,6 +13,7 @@ static bool ppm_begin(struct image_writer *writer, struct error *error)
 
 const struct image_format format_ppm = {
     .name = "ppm",
+    .holds_16_bits = true,
     .begin = ppm_begin,
     .encode = image_copy_band,
 };

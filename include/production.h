@@ -1,0 +1,27 @@
+/* A job under way: what job.c shares with the code for stills and for videos. */
+#ifndef PRODUCTION_H
+#define PRODUCTION_H
+
+#include "image/ffmpeg.h"
+#include "job.h"
+
+struct production {
+    const struct job *job;
+    const struct progress *progress;
+    struct job_stats *stats;
+    struct renderer renderer;
+    struct rank_work work;
+    bool is_writer;     /* this rank has the output */
+    struct output file; /* closed for numbered images and for the format `none` */
+    struct ffmpeg ffmpeg;
+    struct output *output; /* where the bytes go: the file, or ffmpeg */
+};
+
+/* cluster_agree, if the job is shared. */
+bool all_are_well(const struct job *job, bool is_well, struct error *error);
+
+/* These write to the open output, with the open renderer. */
+bool produce_still(struct production *production, struct error *error);
+bool produce_video(struct production *production, struct error *error);
+
+#endif

@@ -1,0 +1,18 @@
+/* Numbered images, such as f%05d.png, and taking up a run of them where it stopped. */
+#ifndef VIDEO_SEQUENCE_H
+#define VIDEO_SEQUENCE_H
+
+#include "video/frames.h"
+
+/* Does the path have one %d or %0Nd? Any other percent sign stands for itself. */
+bool sequence_is_pattern(const char *path);
+
+/* To be freed; NULL if memory runs out. */
+char *sequence_path(const char *pattern, uint32_t index);
+
+/* Sets is_finished[i] for each frame `first + i` of the job's range that is already there. Fails if
+ * any frame of the video was made from another recipe. */
+bool sequence_find_finished(const struct frame_maker *maker, bool *is_finished,
+                            struct error *error);
+
+#endif

@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+
+ZOOM=(--view seahorse -i 300 -s 64x36 --frames 12)
+
+test_movies_have_the_right_frames_rate_and_size() {
+    needs ffprobe
+    local format
+    for format in y4m mp4 webm gif; do
+        mandelbrot -q --view seahorse -i 300 -s 64x36 --seconds 0.48 --fps 25 -o "a;b.$format"
+        [[ $(ffprobe -v error -count_frames -of csv=p=0 \
+            -show_entries stream=width,height,r_frame_rate,nb_read_frames "a;b.$format") == 64,36,25/1,12 ]]
+    done
+}
+
+test_ffmpeg_decodes_y4m_to_the_still() {
+    needs ffmpeg
+    mandelbrot -q "${ZOOM[@]}" --every-frame -o - | ffmpeg -v error -i - -y -update 1 last.ppm
+    mandelbrot -q --view seahorse -i 300 -s 64x36 -o still.ppm
+    cmp -l last.ppm still.ppm | awk '
+        function level(octal) { return int(octal / 100) * 64 + int(octal / 10) % 10 * 8 + octal % 10 }
+        (level($2) - level($3)) ^ 2 > 4 { exit 1 }'
+    [[ $(wc -c <last.ppm) == $(wc -c <still.ppm) ]]
+}
+
+test_missing_or_failing_ffmpeg_is_an_error() {
+    needs_plain_build
+    echo old >a.mp4
+    PATH=$PWD expect_error 1 "mp4 needs ffmpeg" "${ZOOM[@]}" -o a.mp4
+    printf '#!/bin/sh\necho "Unknown encoder" >&2\nexit 1\n' >ffmpeg
+    chmod +x ffmpeg
+    PATH=$PWD expect_error 1 "ffmpeg failed: Unknown encoder" "${ZOOM[@]}" -o a.mp4
+    [[ $(<a.mp4) == old ]]
+    expect_files a.mp4 ffmpeg
+}
+
+test_impossible_videos_are_refused() {
+    expect_error 2 "even sides" "${ZOOM[@]}" -s 65x36 -o a.mp4
+    expect_error 2 "at most 50" "${ZOOM[@]}" --fps 60 -o a.gif
+    expect_error 2 "holds one frame" "${ZOOM[@]}" -o a%s.png
+    expect_error 2 "within 0-11" "${ZOOM[@]}" --frame-range 5-12 -o a.y4m
+    expect_error 2 "--frame-range '5-4'" "${ZOOM[@]}" --frame-range 5-4
+    expect_error 2 "add --frames" --zoom-from 2
+    expect_error 2 "add --frames" -o a.webm
+    expect_error 1 "No such file" "${ZOOM[@]}" -o missing/%d.png
+    expect_files
+}
+
+test_sequences_resume_but_do_not_mix() {
+    local format
+    for format in png ppm; do
+        mkdir "whole-$format" "parts-$format"
+        mandelbrot -q "${ZOOM[@]}" -o "whole-$format/f%03d.$format"
+        mandelbrot -q "${ZOOM[@]}" --frame-range 7-9 -o "parts-$format/f%03d.$format"
+        truncate -s 100 "parts-$format/f009.$format"
+        mandelbrot "${ZOOM[@]}" -o "parts-$format/f%03d.$format" 2>&1 | grep -q '2 already there'
+        expect_error 1 "another recipe" "${ZOOM[@]}" -p red -o "parts-$format/f%03d.$format"
+        diff -r "whole-$format" "parts-$format"
+    done
+    mandelbrot -q whole-png/f004.png -o again.png
+    cmp whole-png/f004.png again.png
+}
+
+test_memory_does_not_grow_with_frames() {
+    needs_plain_build
+    local options=(-q -s 320x180 -z 20 -i 50 --stats=json -o /dev/null) few many
+    few=$(mandelbrot "${options[@]}" --frames 10 | json peak_memory_bytes)
+    many=$(mandelbrot "${options[@]}" --frames 300 | json peak_memory_bytes)
+    ((many < few + 3000000))
+}

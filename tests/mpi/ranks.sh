@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+
+# Open MPI's settings for a small test machine; MPICH needs none.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+export PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+MPI_PROGRAM=$ROOT/builds/mandelbrot_mpi
+
+launch() { timeout 60 "${MPIEXEC:-mpiexec}" "$@"; }
+
+# same_on_all_ranks FILE OPTION...
+same_on_all_ranks() {
+    local file=$1 ranks
+    shift
+    mandelbrot -q "$@" -o "expected-$file"
+    for ranks in 1 2 5; do
+        launch -n $ranks "$MPI_PROGRAM" -q "$@" -o "$file"
+        cmp "expected-$file" "$file"
+        rm "$file"
+    done
+}
+
+test_shallow_still() { same_on_all_ranks a.png --view seahorse -s 1001x701 -a 2 --coloring histogram; }
+
+test_bottom_up_still() { same_on_all_ranks a.bmp -s 1001x701 -j 2 --crop 900x650+7+9; }
+
+test_deep_still() { same_on_all_ranks a.npy --view abyss -s 640x360 --data distance; }
+
+test_video() { same_on_all_ranks a.y4m --view rosette -s 96x54 --frames 90; }
+
+test_numbered_frames_resume() {
+    mkdir one many
+    mandelbrot -q -s 64x36 -z 30 --frames 12 --every-frame -o one/%d.png
+    cp one/[0-4].png many
+    launch -n 3 "$MPI_PROGRAM" -s 64x36 -z 30 --frames 12 --every-frame -o many/%d.png 2>log
+    grep -q '5 already there' log
+    diff -r one many
+}
+
+test_only_rank_0_needs_the_files() {
+    mkdir elsewhere
+    printf '255 0 0\n0 0 0\n' >red.map
+    mandelbrot --view valley -s 640x360 --save spot.txt
+    mandelbrot -q spot.txt -p red.map -o expected.png
+    local options=("$MPI_PROGRAM" -q spot.txt -p red.map -o a.png)
+    launch -n 1 "${options[@]}" : -n 2 -wdir "$PWD/elsewhere" "${options[@]}"
+    cmp expected.png a.png
+    [[ -z $(ls -A elsewhere) ]]
+}
+
+test_stats_cover_every_rank() {
+    launch -n 3 "$MPI_PROGRAM" -q -s 640x360 --stats=json --format none >stats
+    [[ $(grep -o waiting_seconds stats | wc -l) == 3 ]]
+    [[ $(json checksum <stats) == $(mandelbrot -q -s 640x360 --stats=json --format none | json checksum) ]]
+}
+
+# expect_one_message STATUS TEXT ARGUMENT...
+expect_one_message() {
+    local wanted=$1 text=$2 status=0
+    shift 2
+    launch "$@" 2>log || status=$?
+    [[ $status == "$wanted" && $(grep -c '^mandelbrot:' log) == 1 && $(<log) == *"$text"* ]] ||
+        fail "status $status: $(<log)"
+}
+
+test_an_error_on_any_rank_is_one_message() {
+    expect_one_message 2 "--zoom 'x'" -n 3 "$MPI_PROGRAM" --zoom x
+    expect_one_message 1 "No such file" -n 3 "$MPI_PROGRAM" -o missing/a.png
+    expect_one_message 1 "No space left" -n 3 "$MPI_PROGRAM" -o /dev/full
+    local options=("$MPI_PROGRAM" -j 1 -s 10000x10000 --frames 2 -o a.y4m)
+    # shellcheck disable=SC2016
+    expect_one_message 1 "rank 1: out of memory" -n 1 "${options[@]}" : \
+        -n 1 bash -c 'ulimit -v 1000000; exec "$@"' limited "${options[@]}"
+    expect_files log
+}
+
+test_a_killed_rank_leaves_the_old_file() {
+    echo old >a.png
+    local options=("$MPI_PROGRAM" -c '0,0' -z 100 -i 1e15 --no-shortcuts --color-period 9 -o a.png)
+    # shellcheck disable=SC2016
+    launch -n 1 "${options[@]}" : -n 1 bash -c 'echo $$ >pid; exec "$@"' victim "${options[@]}" &
+    wait_for '.mandelbrot-*'
+    kill -KILL "$(<pid)"
+    local status=0
+    wait $! || status=$?
+    [[ $status != 0 && $status != 124 && $(<a.png) == old ]]
+}

@@ -66,7 +66,7 @@ static bool size_for_print(struct settings *settings, struct error *error)
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
         if (settings->inches[i] == 0)
             continue;
-        job->dpi = job->dpi ? job->dpi : DEFAULT_DPI;
+        job->dpi = job->dpi > 0 ? job->dpi : DEFAULT_DPI;
         double pixels = round(settings->inches[i] * job->dpi);
         if (pixels < 1 || pixels > MAX_SIDE)
             return REFUSE(

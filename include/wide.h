@@ -26,12 +26,17 @@ enum { ZERO_EXPONENT = -(1 << 30) };
 
 enum { EXPONENT_BIAS = 1023 };
 
+/* A union rather than memcpy, because this file is also compiled as OpenCL C. */
+union double_bits {
+    double number;
+    uint64_t bits;
+};
+
 /* floor(log2 |x|), or -1023 for what is too small to be normal. */
 ALWAYS_INLINE int64_t exponent_of(double x)
 {
-    uint64_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    return (int64_t)(bits >> 52 & 0x7ff) - EXPONENT_BIAS;
+    const union double_bits parts = {.number = x};
+    return (int64_t)(parts.bits >> 52 & 0x7ff) - EXPONENT_BIAS;
 }
 
 /* 2^exponent; 0 below a double's range, and 2^1023 above it. */
@@ -39,10 +44,8 @@ ALWAYS_INLINE double power_of_two(int64_t exponent)
 {
     exponent = exponent < -EXPONENT_BIAS ? -EXPONENT_BIAS : exponent;
     exponent = exponent > EXPONENT_BIAS ? EXPONENT_BIAS : exponent;
-    uint64_t bits = (uint64_t)(exponent + EXPONENT_BIAS) << 52;
-    double power;
-    memcpy(&power, &bits, sizeof power);
-    return power;
+    const union double_bits power = {.bits = (uint64_t)(exponent + EXPONENT_BIAS) << 52};
+    return power.number;
 }
 
 /* The larger part's size: within a factor of 1.42 of the modulus, and safe from underflow. */
@@ -122,7 +125,7 @@ ALWAYS_INLINE double wide_to_double(struct wide number)
 
 ALWAYS_INLINE double wide_log10(struct wide number)
 {
-    return log10(fabs(number.mantissa)) + (double)number.exponent * log10(2);
+    return log10(fabs(number.mantissa)) + (double)number.exponent * log10(2.0);
 }
 
 #endif

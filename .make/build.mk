@@ -41,6 +41,7 @@ SOURCES := $(filter-out $(ALTERNATIVES),$(wildcard src/*.c src/*/*.c)) \
 	src/cli/sixel_$(if $(HAS_SIXEL),libsixel,none).c
 LIBS := $(if $(HAS_ISAL),-lisal) $(if $(HAS_MPFR),-lmpfr -lgmp) $(if $(HAS_SIXEL),-lsixel) \
 	-lpng -lz -lm $(LDLIBS)
+include .make/opencl.mk
 
 # ---- Flags.
 

@@ -1,0 +1,33 @@
+# The OpenCL kernel, for build.mk. It needs only the headers: the loader is opened at run time.
+
+HAS_OPENCL := $(call wanted,OPENCL,CL/cl.h,-ldl)
+EMBEDDED := $(OUT)/opencl_sources.c
+
+ifeq ($(HAS_OPENCL),)
+SOURCES := $(filter-out src/gpu/%,$(SOURCES)) src/gpu/none.c
+else
+SOURCES := $(filter-out src/gpu/none.c,$(SOURCES)) $(EMBEDDED)
+LIBS += -ldl
+endif
+
+# A device's program is these files end to end, without their #include lines.
+CL_COMMON := src/gpu/prelude.cl include/formula.h include/wide.h include/kernel/wide_lanes.h \
+	include/kernel/step.h include/gpu/layout.h src/gpu/samples.cl
+CL_SHALLOW := $(CL_COMMON) src/gpu/shallow.cl src/gpu/launch.cl
+CL_DEEP := $(CL_COMMON) src/gpu/offsets.cl src/gpu/deep.cl src/gpu/launch.cl
+CL_SPIN := $(CL_COMMON) src/gpu/spin.cl
+
+# As numbers, since C promises string literals of only 4,095 characters.
+HASH := \#
+embed = echo 'const unsigned char $(1)[] = {'; \
+	for file in $(2); do echo "$(HASH)line 1 \"$$file\""; sed 's/^$(HASH)include.*//' $$file; done | \
+	od -A n -v -t u1 | sed 's/[0-9][0-9]*/&,/g'; echo '0};'
+
+$(EMBEDDED): $(sort $(CL_SHALLOW) $(CL_DEEP) $(CL_SPIN)) .make/opencl.mk
+	$(call show,pack){ echo '$(HASH)include "gpu/sources.h"'; \
+		$(call embed,GPU_SHALLOW_SOURCE,$(CL_SHALLOW)); \
+		$(call embed,GPU_DEEP_SOURCE,$(CL_DEEP)); \
+		$(call embed,GPU_SPIN_SOURCE,$(CL_SPIN)); } > $@
+
+# Leaves the default goal to the next rule that is read.
+.DEFAULT_GOAL :=

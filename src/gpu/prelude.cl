@@ -1,0 +1,42 @@
+/* Lets the headers that define the formulas compile as OpenCL C. */
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+/* As on the CPU, operations are fused where the source says so and nowhere else. */
+#pragma OPENCL FP_CONTRACT OFF
+
+#define int64_t long
+#define uint64_t ulong
+#define uint32_t uint
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define __builtin_clz(bits) ((int)clz(bits))
+
+/* OpenCL C has a step() of its own, which may be a macro. */
+#undef step
+#define step formula_step
+
+/* The operations of kernel/ops_scalar.h. A work-item is one lane. */
+typedef double vec;
+#define vec_splat(a) ((double)(a))
+#define vec_add(a, b) ((a) + (b))
+#define vec_sub(a, b) ((a) - (b))
+#define vec_mul(a, b) ((a) * (b))
+#define vec_fma(a, b, c) fma(a, b, c)
+#define vec_fnma(a, b, c) fma(-(a), b, c)
+#define vec_abs(a) fabs(a)
+#define vec_max(a, b) fmax(a, b)
+#define vec_less(a, b) ((a) < (b))
+#define vec_equal(a, b) ((a) == (b))
+#define vec_select(m, yes, no) ((m) ? (yes) : (no))
+#define vec_bits_up(a) as_double(as_ulong(a) << 52)
+#define vec_bits_down(a, high) as_double(as_ulong(a) >> 52 | as_ulong(high))
+
+/* These are as in samples.h. */
+#define NEVER_ESCAPES (-1.0)
+
+struct point {
+    double re, im;
+};
+
+struct sample_run {
+    double first_u, u_step, v;
+    uint64_t first;
+};

@@ -51,6 +51,7 @@ SOURCES := $(filter-out $(ALTERNATIVES),$(wildcard src/*.c src/*/*.c)) \
 	src/cluster/ranks_$(if $(filter mpi,$(VARIANT)),mpi,single).c
 LIBS := $(if $(HAS_ISAL),-lisal) $(if $(HAS_MPFR),-lmpfr -lgmp) $(if $(HAS_SIXEL),-lsixel) \
 	-lpng -lz -lm $(LDLIBS)
+include .make/opencl.mk
 
 # ---- Flags.
 

@@ -91,6 +91,6 @@ help: ## show this list
 	@sed -n 's/^\([a-z_-]*\):.*## \(.*\)/\1:\2/p' Makefile | awk -F: '{ name = $$1; \
 		sub(/^[^:]*:/, ""); printf "  make %-14s %s\n", name, $$0 }'
 	@echo
-	@echo "  DEBUG=1, PROFILE=1, SANITIZE=1, GPROF=1   build a variant, with that suffix, in builds/"
-	@echo "  ISAL=0, MPFR=0, OPENMP=0, SIXEL=0         leave out an optional library"
-	@echo "  CC, CPPFLAGS, CFLAGS, LDFLAGS, LDLIBS     as usual"
+	@echo "  DEBUG=1, PROFILE=1, SANITIZE=1, GPROF=1       build a variant, with that suffix, in builds/"
+	@echo "  ISAL=0, MPFR=0, OPENCL=0, OPENMP=0, SIXEL=0   leave out an optional library"
+	@echo "  CC, CPPFLAGS, CFLAGS, LDFLAGS, LDLIBS         as usual"

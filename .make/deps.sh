@@ -15,6 +15,7 @@ LIBRARIES=(
     "optional|isa-l/igzip_lib.h|-lisal|libisal-dev|isa-l-devel"
     "optional|mpfr.h|-lmpfr -lgmp|libmpfr-dev|mpfr-devel"
     "optional|sixel.h|-idirafter /usr/include/sixel -lsixel|libsixel-dev|libsixel-devel"
+    "optional|CL/cl.h||opencl-c-headers|opencl-headers"
     "optional|setjmp.h|-lcmocka|libcmocka-dev|libcmocka-devel"
 )
 

@@ -9,7 +9,7 @@ echo "== shellcheck"
 find .make tests -name '*sh' -type f -print0 | xargs -0 shellcheck -x .ci/run
 
 # Between them these compile every source file, with and without the optional libraries.
-for variant in "CC=gcc" "CC=clang" "CC=gcc OPENMP=0 ISAL=0 MPFR=0 SIXEL=0" "CC=clang OPENMP=0 ISAL=0 MPFR=0 SIXEL=0"; do
+for variant in "CC=gcc" "CC=clang" "CC=gcc OPENMP=0 ISAL=0 MPFR=0 SIXEL=0 OPENCL=0" "CC=clang OPENMP=0 ISAL=0 MPFR=0 SIXEL=0 OPENCL=0"; do
     echo "== warnings as errors: $variant"
     read -ra settings <<<"$variant"
     "${make[@]}" -s -f .make/build.mk VARIANT=release TAG=lint CFLAGS="-O0 -Werror" "${settings[@]}" >/dev/null

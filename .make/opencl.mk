@@ -14,7 +14,7 @@ endif
 CL_COMMON := src/gpu/prelude.cl include/formula.h include/wide.h include/kernel/wide_lanes.h \
 	include/kernel/step.h include/gpu/layout.h src/gpu/samples.cl
 CL_SHALLOW := $(CL_COMMON) src/gpu/shallow.cl src/gpu/launch.cl
-CL_DEEP := $(CL_COMMON) src/gpu/offsets.cl src/gpu/deep.cl src/gpu/launch.cl
+CL_DEEP := $(CL_COMMON) include/kernel/rebasing.h src/gpu/offsets.cl src/gpu/deep.cl src/gpu/launch.cl
 CL_SPIN := $(CL_COMMON) src/gpu/spin.cl
 
 # As numbers, since C promises string literals of only 4,095 characters.

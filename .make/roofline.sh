@@ -31,7 +31,7 @@ set yrange [peak / 500:peak_all * 2]
 roof(x, flops, bytes) = x * bytes < flops ? x * bytes : flops
 label(who, flops, bytes) = sprintf("%s: %.0f GFLOP/s, %.0f GB/s", who, flops, bytes)
 \$rungs << END
-$(paste <(field arithmetic_intensity rung) <(field gflops rung) <(field rung rung))
+$(paste <(field arithmetic_intensity rung) <(field gflops rung) <(field rung rung) | grep -v opencl)
 END
 plot roof(x, peak_all, bandwidth_all) lw 2 lc "#d9552b" title label("$(field threads ceilings) threads", peak_all, bandwidth_all), \
      roof(x, peak, bandwidth) lw 2 lc "#1f74b0" title label("one thread", peak, bandwidth), \

@@ -3,6 +3,7 @@
 #define SAMPLER_H
 
 #include "deep/deep.h"
+#include "gpu/gpu.h"
 #include "scene.h"
 #include "system/clock.h"
 #include "system/error.h"
@@ -12,6 +13,7 @@ struct sampler {
     struct plane_map map;
     struct escape_rule rule;
     const struct kernel *kernel;
+    struct gpu *gpu;   /* NULL unless the kernel is opencl */
     size_t batch_size; /* the most samples in one run */
     bool is_deep;
     struct deep_view deep;
@@ -27,6 +29,7 @@ struct sampler_worker {
     struct samples samples;
     struct kernel_scratch scratch;
     struct deep_scratch deep_scratch;
+    struct gpu_worker *gpu;
 };
 
 /* Refuses a view that is too deep for its fractal, the kernel or this build. */

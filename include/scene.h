@@ -47,6 +47,7 @@ struct method {
     bool shortcuts;
     int threads;
     enum schedule schedule;
+    int device; /* for the opencl kernel */
 };
 
 #endif

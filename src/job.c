@@ -123,6 +123,8 @@ static bool produce(struct production *production, struct error *error)
     done = all_are_well(job, done, error) &&
            (job->video.frames ? produce_video : produce_still)(production, error);
     stats->seconds[STAGE_REFERENCE] = renderer->sampler.reference_seconds;
+    if (renderer->sampler.gpu)
+        stats->device = gpu_seconds_spent(renderer->sampler.gpu);
     stats->reference_length = renderer->sampler.deep.reference.length;
     renderer_close(renderer);
     return done;

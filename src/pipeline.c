@@ -104,6 +104,17 @@ static bool make_band(struct team *team, struct worker *worker, uint32_t number,
     return true;
 }
 
+/* Only once it has a band: a small image leaves most of a large team with nothing to do. */
+static bool equip_worker(const struct pipeline *pipeline, struct worker *worker,
+                         struct error *error)
+{
+    worker->pixels = malloc(band_size(pipeline) + BAND_SLACK);
+    if (!worker->pixels)
+        return fail_for_memory(error);
+    worker->state = pipeline->source.open(pipeline->source.context, error);
+    return worker->state != NULL;
+}
+
 static void report_work(struct team *team, const struct worker *worker, int thread)
 {
     struct pipeline_stats *stats = team->stats;
@@ -121,15 +132,14 @@ static void work_on_bands(void *context, int thread, int team_size)
     const struct pipeline *pipeline = team->pipeline;
     struct error error;
     struct worker worker = {
-        .state = pipeline->source.open(pipeline->source.context, &error),
-        .pixels = malloc(band_size(pipeline) + BAND_SLACK),
         .next_band = pipeline->bands * (uint32_t)thread / (uint32_t)team_size,
         .end_band = pipeline->bands * (uint32_t)(thread + 1) / (uint32_t)team_size,
     };
-    bool is_well = worker.state && (worker.pixels || fail_for_memory(&error));
+    bool is_well = true;
     uint32_t number;
     while (is_well && take_band(team, &worker, &number))
-        is_well = make_band(team, &worker, number, &error);
+        is_well = (worker.state || equip_worker(pipeline, &worker, &error)) &&
+                  make_band(team, &worker, number, &error);
     if (!is_well)
         relay_fail(&team->relay, &error);
 

@@ -7,6 +7,7 @@ ROOT=$PWD
 read -ra EMULATE <<<"${EMULATOR:-}"
 PROGRAM=("${EMULATE[@]}" "$ROOT/$1")
 shift
+export LSAN_OPTIONS=suppressions=$ROOT/tests/data/foreign_leaks.txt:print_suppressions=0
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 passed=0 failed=0 skipped=0

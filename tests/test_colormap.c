@@ -20,7 +20,7 @@ static void smooth_counts_follow_the_formula(void **state)
 static void smooth_counts_hold_for_any_power(void **state)
 {
     for (int power = 3; power <= 64; power += 61) {
-        double bailout = pow(10, 300 / power), z = 0, n = 0;
+        double bailout = pow(10, floor(300.0 / power)), z = 0, n = 0;
         double *smooth = render_numbers(
             job_from("-s 1x1 -c 1,0 --power %d --bailout %g", power, bailout), CONTENT_SMOOTH);
         for (; z <= bailout; n++)

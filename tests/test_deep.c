@@ -116,6 +116,10 @@ static void rotation_is_exact(void **state)
 static void a_centre_that_escapes_serves(void **state)
 {
     check_view(job_from("-s 9x9 -c 0.5,0.5 -z 1e50 -i 100"));
+    check_view(job_from("-s 5x5 -c 0.5,0.5 -z 1e100 -i 100 --bailout 2"));
+    check_view(job_from("-s 5x5 -c 0.5,0.5 -z 1e500 -i 100 --bailout 2"));
+    check_view(job_from("-s 5x5 -c 0.2501,0 -z 1e500 -i 999 --bailout 3"));
+    check_view(job_from("-s 5x5 -c 1e40,0 -z 1e500 -i 100"));
     check_view(job_from("-s 9x9 -c 1e40,0 -z 1e500 -i 100 --bailout 1e100"));
     check_view(job_from("-s 13x9 -c -2.00000000000000000001,0 -z 1e20 -i 300"));
     check_view(job_from("-s 13x9 -c 0.000000000000000000001,1 -z 1e21 -i 300"));

@@ -346,13 +346,6 @@ static void impossible_requests_are_explained(void **state)
     assert_non_null(strstr(error.message, "out of memory"));
 }
 
-/* PoCL never frees its compiler. LeakSanitizer, where it is in use, looks for this name. */
-/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
-const char *__lsan_default_suppressions(void)
-{
-    return "leak:libpocl\nleak:libLLVM\nleak:libclang-cpp\n";
-}
-
 static int open_device(void **state)
 {
     struct error error;

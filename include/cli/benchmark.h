@@ -4,7 +4,7 @@
 
 #include "cli/settings.h"
 
-/* Uses the settings' thread count and form of report, and nothing else. */
+/* Uses the settings' thread count, device and form of report, and nothing else. */
 bool run_benchmark(const struct settings *settings, struct error *error);
 
 #endif

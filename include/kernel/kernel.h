@@ -35,10 +35,13 @@ struct kernel {
 extern const struct kernel kernel_naive, kernel_scalar;
 extern const struct kernel kernel_avx2, kernel_avx512, kernel_neon, kernel_sve;
 
+/* Only a name: it has none of the functions, and is not among kernel_at()'s. See gpu/gpu.h. */
+extern const struct kernel kernel_opencl;
+
 /* Any formula, one pixel at a time and with no shortcut. Returns the iterations done. */
 uint64_t iterate_plainly(const struct escape_rule *rule, struct samples *samples);
 
-/* The kernels that this machine can run, slowest first; NULL past the last. */
+/* The kernels that this CPU can run, slowest first; NULL past the last. */
 const struct kernel *kernel_at(size_t index);
 const struct kernel *kernel_fastest(void);
 

@@ -4,6 +4,9 @@
 
 #include "kernel/marks.h"
 
+/* Over all instruction sets. */
+enum { MOST_LANES = 32, MOST_CHAINS = 8 };
+
 #define COUNT_CHAIN(k) +1 /* NOLINT(bugprone-macro-parentheses): a term of a sum */
 
 /* The orbits that a loop with these chains works on at once. */

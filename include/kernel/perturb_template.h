@@ -1,21 +1,12 @@
 /* The sweeps of kernel/perturb.h, written once. Include an ops_*.h first; this then defines
- * ISA(sweeps) for that instruction set. Most sweeps have a plain and a wide form, made from one
- * body with a constant `is_wide`. A range may end in the middle of a vector, and the lanes beyond
- * it are other pixels, so every store keeps them as they are. */
+ * ISA(sweeps) for that instruction set. Most have a plain and a wide form, made from one body with
+ * a constant `is_wide`. */
 #ifndef KERNEL_PERTURB_TEMPLATE_H
 #define KERNEL_PERTURB_TEMPLATE_H
 
-#include "kernel/lanes.h"
-#include "kernel/perturb.h"
-#include "kernel/wide_lanes.h"
-
-/* A pixel is rebased once |Z + z| is this much smaller than |z|. Waiting costs it two bits at most,
- * and spares most of the moves that rebasing at the first chance would make. */
-#define REBASE_RATIO 4.0
-
-/* A pixel this near to an earlier z, against its size, has been captured by a cycle. Neighbouring
- * pixels differ by at least 2^-21 of it. */
-#define REPEAT_TOLERANCE 0x1p-32
+#include "kernel/pixel_lanes.h"
+#include "kernel/rebasing.h"
+#include "kernel/stretch_template.h"
 
 /* Calls BODY(real) for each vector of a range, with `at` set, and with a constant mask for all but
  * the last. */
@@ -27,93 +18,6 @@
         if (at < (range).end)                                      \
             BODY(mask_before(at, (range).end), false);             \
     } while (0)
-
-ALWAYS_INLINE mask mask_before(size_t at, size_t end)
-{
-    static const double LANE_NUMBERS[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                            11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                            22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    return vec_less(vec_load(LANE_NUMBERS), vec_splat((double)(int64_t)(end - at)));
-}
-
-/* `is_whole` says, at compile time, that the mask has every lane. */
-ALWAYS_INLINE void store_lanes(double *to, vec value, mask where, bool is_whole)
-{
-    vec_store(to, is_whole ? value : vec_select(where, value, vec_load(to)));
-}
-
-/* A pixel's size as the sweeps compare it: its level in the wide form, else its max norm. */
-ALWAYS_INLINE vec size_of(vec x, vec y, vec exponent, bool is_wide)
-{
-    vec norm = vec_max_norm(x, y);
-    return is_wide ? vec_add(vec_exponent_of(norm), exponent) : norm;
-}
-
-ALWAYS_INLINE void widen_bounds(vec *least, vec *most, vec size, mask where, bool is_whole)
-{
-    *least = vec_min(*least, is_whole ? size : vec_select(where, size, *least));
-    *most = vec_max(*most, is_whole ? size : vec_select(where, size, *most));
-}
-
-ALWAYS_INLINE void set_levels(struct pixel_range *range, vec least, vec most, bool is_wide)
-{
-    double lows[32], highs[32], low = HUGE_VAL, high = -HUGE_VAL;
-    vec_store(lows, least);
-    vec_store(highs, most);
-    for (size_t lane = 0; lane < vec_lanes(); lane++) {
-        low = lows[lane] < low ? lows[lane] : low;
-        high = highs[lane] > high ? highs[lane] : high;
-    }
-    range->lowest = is_wide ? (int64_t)low : exponent_of(low);
-    range->highest = is_wide ? (int64_t)high : exponent_of(high);
-}
-
-/* Stores a wide z, as a plain double if it is large enough. Returns its level. */
-ALWAYS_INLINE vec store_wide(const struct pixel_list *pixels, size_t at, vec x, vec y, vec exponent,
-                             mask where, bool is_whole)
-{
-    vec level = size_of(x, y, exponent, true);
-    vec shift = vec_select(vec_less(level, vec_splat(LEAST_PLAIN_LEVEL)), vec_splat(0), exponent);
-    scale_by(&x, &y, shift);
-    store_lanes(pixels->x + at, x, where, is_whole);
-    store_lanes(pixels->y + at, y, where, is_whole);
-    store_lanes(pixels->exponent + at, vec_sub(exponent, shift), where, is_whole);
-    return level;
-}
-
-/* In the plain form, a coefficient takes its exponent in. One that overflows can only meet a z too
- * small to matter, and must not make a NaN of it. */
-ALWAYS_INLINE struct wide_complex in_form(struct wide_complex number, bool is_wide)
-{
-    if (is_wide)
-        return number;
-    double scale =
-        number.exponent < -1000 ? 0 : power_of_two(number.exponent < 1000 ? number.exponent : 1000);
-    return (struct wide_complex){number.re * scale, number.im * scale, 0};
-}
-
-/* (x + iy) 2^exponent += a constant */
-ALWAYS_INLINE void add_constant(vec *x, vec *y, vec *exponent, struct wide_complex term,
-                                bool is_wide)
-{
-    if (is_wide) {
-        add_wide(x, y, exponent, vec_splat(term.re), vec_splat(term.im),
-                 vec_splat((double)term.exponent));
-    } else {
-        *x = vec_add(*x, vec_splat(term.re));
-        *y = vec_add(*y, vec_splat(term.im));
-    }
-}
-
-ALWAYS_INLINE void load_z(const struct pixel_list *pixels, size_t at, vec *x, vec *y, vec *exponent,
-                          bool is_wide)
-{
-    *x = vec_load(pixels->x + at);
-    *y = vec_load(pixels->y + at);
-    *exponent = is_wide ? vec_load(pixels->exponent + at) : vec_splat(0);
-    if (is_wide)
-        normalise(x, y, exponent);
-}
 
 /* Takes one vector through a leap whose `reference` is already 2Z. Returns its new size. */
 ALWAYS_INLINE vec leap_vector(const struct pixel_list *pixels, size_t at, const struct leap *leap,
@@ -164,180 +68,6 @@ ISA_FUNCTION void ISA(leap_pixels)(const struct pixel_list *pixels, struct pixel
         leap_range(*pixels, range, leap, false);
 }
 
-/* z = (2Z + z) z + c */
-ALWAYS_INLINE void perturb(vec *x, vec *y, vec twice_re, vec twice_im, vec c_re, vec c_im)
-{
-    vec sum_x = vec_add(twice_re, *x), sum_y = vec_add(twice_im, *y);
-    vec next_x = vec_fma(sum_x, *x, vec_fnma(sum_y, *y, c_re));
-    *y = vec_fma(sum_x, *y, vec_fma(sum_y, *x, c_im));
-    *x = next_x;
-}
-
-/* Ends a stretch for one vector, and returns the lanes that have escaped. */
-ALWAYS_INLINE uint64_t end_stretch(const struct pixel_list *pixels, size_t at, vec x, vec y,
-                                   const struct stretch *stretch, mask real, vec *least, vec *most)
-{
-    const struct point last = stretch->reference[stretch->steps];
-    vec norm = vec_norm(vec_add(x, vec_splat(last.re)), vec_add(y, vec_splat(last.im)));
-    mask staying =
-        mask_and(real, vec_at_most(norm, vec_splat(stretch->bailout * stretch->bailout)));
-    store_lanes(pixels->x + at, x, staying, false);
-    store_lanes(pixels->y + at, y, staying, false);
-    widen_bounds(least, most, vec_max_norm(x, y), staying, false);
-    return ~mask_bits(staying) & low_bits(vec_lanes());
-}
-
-#define SCALE_C(k)                                                                      \
-    vec_store(c + 2 * (k)*vec_lanes(), vec_mul(vec_load(CHAIN(pixels.c_re, k)), unit)); \
-    vec_store(c + (2 * (k) + 1) * vec_lanes(), vec_mul(vec_load(CHAIN(pixels.c_im, k)), unit));
-#define LOAD_Z(k) vec x##k = vec_load(CHAIN(pixels.x, k)), y##k = vec_load(CHAIN(pixels.y, k));
-#define PERTURB(k)                                                               \
-    perturb(&x##k, &y##k, twice_re, twice_im, vec_load(c + 2 * (k)*vec_lanes()), \
-            vec_load(c + (2 * (k) + 1) * vec_lanes()));
-
-/* The hot loop of deep views: blind steps, as in kernel/escape_template.h. */
-ISA_FUNCTION void ISA(advance_pixels)(const struct pixel_list *list, struct pixel_range *shared,
-                                      const struct stretch *given)
-{
-    KEEP_FRAME();
-    const struct pixel_list pixels = *list;
-    const struct pixel_range range = *shared;
-    const struct stretch stretch = *given;
-    const vec unit = vec_splat(stretch.unit);
-    _Alignas(64) double c[2 * 8 * 32];
-    struct point twice[LONGEST_STRETCH];
-    for (int64_t n = 0; n < stretch.steps; n++)
-        twice[n] = (struct point){2 * stretch.reference[n].re, 2 * stretch.reference[n].im};
-    vec least = vec_splat(HUGE_VAL), most = vec_splat(0);
-    uint64_t word = 0;
-#define END(k)                                                                                     \
-    mark_lanes(pixels.marks, &word, CHAIN(0, k) - range.first,                                     \
-               end_stretch(&pixels, CHAIN(0, k), x##k, y##k, &stretch,                             \
-                           is_whole ? mask_of_all() : mask_before(CHAIN(0, k), range.end), &least, \
-                           &most));
-
-    for (size_t at = range.first; at < range.end; at += GROUP_OF(EACH_DEEP_CHAIN)) {
-        const bool is_whole = at + GROUP_OF(EACH_DEEP_CHAIN) <= range.end;
-        EACH_DEEP_CHAIN(SCALE_C)
-        EACH_DEEP_CHAIN(LOAD_Z)
-        for (int64_t n = 0; n < stretch.steps; n++) {
-            const vec twice_re = vec_splat(twice[n].re), twice_im = vec_splat(twice[n].im);
-            EACH_DEEP_CHAIN(PERTURB)
-            RELOAD_ARRAY(c);
-        }
-        EACH_DEEP_CHAIN(END)
-    }
-#undef END
-    set_levels(shared, least, most, false);
-}
-
-/* While a lane is inside, follows its whole Z + z and counts the step. */
-ALWAYS_INLINE void follow(const struct pixel_list *pixels, size_t at, mask *inside, vec x, vec y,
-                          struct point reference, vec threshold)
-{
-    x = vec_add(x, vec_splat(reference.re));
-    y = vec_add(y, vec_splat(reference.im));
-    store_lanes(pixels->x + at, x, *inside, false);
-    store_lanes(pixels->y + at, y, *inside, false);
-    vec_store(pixels->start + at,
-              vec_add_where(*inside, vec_load(pixels->start + at), vec_splat(1)));
-    *inside = mask_and(*inside, vec_at_most(vec_norm(x, y), threshold));
-}
-
-#define EACH_REPLAY_CHAIN(DO) DO(0) DO(1) DO(2)
-
-ISA_FUNCTION void ISA(replay_pixels)(const struct pixel_list *list, size_t count,
-                                     const struct stretch *given)
-{
-    KEEP_FRAME();
-    const struct pixel_list pixels = *list;
-    const struct stretch stretch = *given;
-    const vec unit = vec_splat(stretch.unit),
-              threshold = vec_splat(stretch.bailout * stretch.bailout);
-    _Alignas(64) double c[2 * 3 * 32];
-#define START(k) mask inside##k = mask_before(CHAIN(0, k), count);
-#define FOLLOW(k) \
-    follow(&pixels, CHAIN(0, k), &inside##k, x##k, y##k, stretch.reference[n + 1], threshold);
-
-    for (size_t at = 0; at < count; at += GROUP_OF(EACH_REPLAY_CHAIN)) {
-        EACH_REPLAY_CHAIN(SCALE_C)
-        EACH_REPLAY_CHAIN(LOAD_Z)
-        EACH_REPLAY_CHAIN(START)
-        for (int64_t n = 0;
-             n < stretch.steps && mask_bits(mask_or(mask_or(inside0, inside1), inside2)); n++) {
-            const vec twice_re = vec_splat(2 * stretch.reference[n].re);
-            const vec twice_im = vec_splat(2 * stretch.reference[n].im);
-            EACH_REPLAY_CHAIN(PERTURB)
-            EACH_REPLAY_CHAIN(FOLLOW)
-        }
-    }
-#undef START
-#undef FOLLOW
-}
-
-/* Takes dz/dc through one step, in the lanes that have not escaped. */
-ALWAYS_INLINE void carry_slope(vec *dx, vec *dy, vec x, vec y, struct point reference,
-                               const struct stretch *stretch)
-{
-    x = vec_add(x, vec_splat(reference.re));
-    y = vec_add(y, vec_splat(reference.im));
-    mask inside = vec_at_most(vec_norm(x, y), vec_splat(stretch->bailout * stretch->bailout));
-    x = vec_add(x, x);
-    y = vec_add(y, y);
-    multiply_by(&x, &y, *dx, *dy);
-    *dx = vec_select(inside, vec_add(x, vec_splat(stretch->unit)), *dx);
-    *dy = vec_select(inside, y, *dy);
-}
-
-ALWAYS_INLINE void load_slope(const struct pixel_list *pixels, size_t at, vec *dx, vec *dy,
-                              vec *exponent, bool is_wide)
-{
-    const struct pixel_list slopes = {
-        .x = pixels->slope_x, .y = pixels->slope_y, .exponent = pixels->slope_exponent};
-    load_z(&slopes, at, dx, dy, exponent, is_wide);
-}
-
-ALWAYS_INLINE void store_slope(const struct pixel_list *pixels, size_t at, size_t end, vec dx,
-                               vec dy, vec exponent)
-{
-    mask real = mask_before(at, end);
-    store_lanes(pixels->slope_x + at, dx, real, false);
-    store_lanes(pixels->slope_y + at, dy, real, false);
-    store_lanes(pixels->slope_exponent + at, exponent, real, false);
-}
-
-ISA_FUNCTION void ISA(advance_slopes)(const struct pixel_list *list,
-                                      const struct pixel_range *range, const struct stretch *given,
-                                      bool is_wide)
-{
-    KEEP_FRAME();
-    const struct pixel_list pixels = *list;
-    const struct stretch stretch = *given;
-    const vec unit = vec_splat(stretch.unit);
-    _Alignas(64) double c[2 * 3 * 32];
-#define START(k)                   \
-    vec dx##k, dy##k, exponent##k; \
-    load_slope(&pixels, CHAIN(0, k), &dx##k, &dy##k, &exponent##k, is_wide);
-#define CARRY(k) carry_slope(&dx##k, &dy##k, x##k, y##k, stretch.reference[n], &stretch);
-#define STORE(k) store_slope(&pixels, CHAIN(0, k), range->end, dx##k, dy##k, exponent##k);
-
-    for (size_t at = range->first; at < range->end; at += GROUP_OF(EACH_REPLAY_CHAIN)) {
-        EACH_REPLAY_CHAIN(SCALE_C)
-        EACH_REPLAY_CHAIN(LOAD_Z)
-        EACH_REPLAY_CHAIN(START)
-        for (int64_t n = 0; n < stretch.steps; n++) {
-            const vec twice_re = vec_splat(2 * stretch.reference[n].re);
-            const vec twice_im = vec_splat(2 * stretch.reference[n].im);
-            EACH_REPLAY_CHAIN(CARRY)
-            EACH_REPLAY_CHAIN(PERTURB)
-        }
-        EACH_REPLAY_CHAIN(STORE)
-    }
-#undef START
-#undef CARRY
-#undef STORE
-}
-
 /* dz/dc -> a * 2 (Z + z) * dz/dc + b */
 ISA_FUNCTION void ISA(leap_slopes)(const struct pixel_list *pixels, const struct pixel_range *range,
                                    const struct leap *leap, bool is_wide)
@@ -358,10 +88,6 @@ ISA_FUNCTION void ISA(leap_slopes)(const struct pixel_list *pixels, const struct
         store_slope(pixels, at, range->end, dx, dy, exponent);
     }
 }
-
-#undef SCALE_C
-#undef LOAD_Z
-#undef PERTURB
 
 ISA_FUNCTION void ISA(mark_large_pixels)(const struct pixel_list *list,
                                          const struct pixel_range *given, int64_t level)

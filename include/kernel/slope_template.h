@@ -61,7 +61,8 @@ ALWAYS_INLINE void trace_all(const struct formula *formula, struct samples *samp
     const size_t group = GROUP_OF(EACH_SLOPE_CHAIN);
     for (size_t at = 0; at < samples->length; at += group) {
         const size_t length = smaller_size(group, samples->length - at);
-        double longest = 0, right_x[64], right_y[64], up_x[64], up_y[64];
+        double longest = 0, right_x[2 * MOST_LANES], right_y[2 * MOST_LANES], up_x[2 * MOST_LANES],
+               up_y[2 * MOST_LANES];
         for (size_t i = at; i < at + length; i++)
             longest = samples->count[i] > longest ? samples->count[i] : longest;
         trace_group(formula, samples, at, longest, (struct point){1, 0}, right_x, right_y, stepper);

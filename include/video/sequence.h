@@ -8,7 +8,7 @@
 bool sequence_is_pattern(const char *path);
 
 /* To be freed; NULL if memory runs out. */
-char *sequence_path(const char *pattern, uint32_t index);
+char *sequence_path(const char *text, uint32_t index);
 
 /* Sets is_finished[i] for each frame `first + i` of the job's range that is already there. Fails if
  * any frame of the video was made from another recipe. */

@@ -23,7 +23,8 @@ struct rung {
 };
 
 struct benchmark {
-    int threads;
+    int threads, device;
+    double device_limit;                /* 0 if there is no device */
     double limit, limit_on_all;         /* iterations a second, on one thread and on all */
     double bandwidth, bandwidth_on_all; /* bytes a second */
     size_t rungs, steps;
@@ -42,12 +43,18 @@ static bool time_scene(struct rung *rung, const struct scene *scene, struct meth
     job.scene.look.period = 100; /* a fixed period needs no survey, so only the image is timed */
 
     *rung = (struct rung){.method = method};
-    for (double start = clock_now(); clock_now() - start < TIME_BUDGET;) {
+    /* A device's first run pays for building its program. */
+    const bool is_device = method.kernel == &kernel_opencl;
+    const double start = clock_now();
+    for (int run = 0; clock_now() - start < TIME_BUDGET || (is_device && run < 2); run++) {
         struct job_stats stats;
         if (!job_run(&job, &(struct progress){0}, &stats, error))
             return false;
         if (rung->seconds == 0 || stats.total_seconds < rung->seconds)
-            *rung = (struct rung){method, stats.total_seconds, stats_iterations_per_second(&stats),
+            *rung = (struct rung){method, stats.total_seconds,
+                                  is_device ? (double)stats.pipeline.tally.iterations /
+                                                  stats.device.kernel
+                                            : stats_iterations_per_second(&stats),
                                   stats_flops_per_byte(&stats), stats.pipeline.tally.checksum};
     }
     return true;
@@ -69,7 +76,8 @@ static bool climb_rung(struct benchmark *bench, const struct kernel *kernel, boo
                        int threads, struct error *error)
 {
     struct rung *rung = &bench->ladder[bench->rungs++];
-    struct method method = {.kernel = kernel, .shortcuts = shortcuts, .threads = threads};
+    struct method method = {
+        .kernel = kernel, .shortcuts = shortcuts, .threads = threads, .device = bench->device};
     if (!measure(rung, LADDER_VIEW, LADDER_SIZE, method, error))
         return false;
     if (kernel == &kernel_scalar && !shortcuts)
@@ -88,6 +96,17 @@ static bool climb_ladder(struct benchmark *bench, struct error *error)
             climb_rung(bench, kernel_fastest(), true, bench->threads, error));
 }
 
+/* The last rung, with shortcuts off so that it shows how near the device comes to its own limit. */
+static bool climb_device(struct benchmark *bench, struct error *error)
+{
+    struct gpu *gpu = gpu_open(bench->device, error);
+    if (!gpu)
+        return bench->device == ANY_GPU_DEVICE;
+    bool is_measured = gpu_measure_limit(gpu, &bench->device_limit, error);
+    gpu_close(gpu);
+    return is_measured && climb_rung(bench, &kernel_opencl, false, 1, error);
+}
+
 static bool scale_threads(struct benchmark *bench, struct error *error)
 {
     struct method method = {.kernel = kernel_fastest(), .shortcuts = true, .threads = 1};
@@ -101,6 +120,8 @@ static bool scale_threads(struct benchmark *bench, struct error *error)
 
 static double share_of_limit(const struct benchmark *bench, const struct rung *rung)
 {
+    if (rung->method.kernel == &kernel_opencl)
+        return rung->rate / bench->device_limit;
     return rung->rate / (rung->method.threads == 1 ? bench->limit : bench->limit_on_all);
 }
 
@@ -129,6 +150,11 @@ static void print_text(const struct benchmark *bench)
            bench->limit / 1e9, gflops(bench->limit), bench->limit_on_all / 1e9, bench->threads);
     printf("Memory        %.1f GB/s on one thread, %.1f GB/s on %d\n", bench->bandwidth / 1e9,
            bench->bandwidth_on_all / 1e9, bench->threads);
+    if (bench->device_limit > 0)
+        printf("Device limit  %.2f G iterations/s; the opencl rung is measured against this\n",
+               bench->device_limit / 1e9);
+    else
+        printf("Device        none, so the opencl rung is skipped\n");
     printf("\nThe ladder: --view %s --size %s --format none\n", LADDER_VIEW, LADDER_SIZE);
     printf("rung       kernel  threads   seconds  speed-up  of limit  checksum\n");
     for (const struct rung *rung = bench->ladder; rung < bench->ladder + bench->rungs; rung++)
@@ -174,14 +200,16 @@ static void print_json(const struct benchmark *bench)
 
 bool run_benchmark(const struct settings *settings, struct error *error)
 {
-    struct benchmark bench = {.threads = threads_supported() ? settings->job.method.threads : 1};
+    struct benchmark bench = {.threads = threads_supported() ? settings->job.method.threads : 1,
+                              .device = settings->job.method.device};
     bench.limit = measure_iteration_limit(kernel_fastest(), 1);
     bench.limit_on_all = measure_iteration_limit(kernel_fastest(), bench.threads);
     bench.bandwidth = measure_bandwidth(1);
     bench.bandwidth_on_all = measure_bandwidth(bench.threads);
     if (bench.bandwidth == 0 || bench.bandwidth_on_all == 0)
         return FAIL(error, "out of memory: --benchmark needs 300 MB");
-    if (!climb_ladder(&bench, error) || !scale_threads(&bench, error))
+    if (!climb_ladder(&bench, error) || !scale_threads(&bench, error) ||
+        !climb_device(&bench, error))
         return false;
     if (settings->report == REPORT_JSON)
         print_json(&bench);

@@ -34,10 +34,13 @@ static bool choose_format(struct settings *settings, struct error *error)
     const struct image_format *format = image_format_of_path(job->path);
     if (!format && is_stream(job->path))
         format = job->video.frames ? &format_y4m : &format_png;
-    if (!format)
-        return value_refuse(
+    if (!format) {
+        value_refuse(
             &(struct value){.option = "output", .text = job->path, .error = error},
             "a name that ends in .png, .ppm, .bmp, .npy, .y4m, .mp4, .webm or .gif, or a --format");
+        return false;
+    }
+    settings->job.format = format;
     return option_apply(option_named("format"), format->name, settings, error);
 }
 

@@ -128,6 +128,7 @@ void print_version(void)
     printf("threads: %s\n", threads_supported() ? "OpenMP" : "none in this build");
     printf("PNG compression: %s\n", deflate_library());
     printf("sixel: %s\n", sixel_is_available() ? "libsixel" : "none in this build");
+    printf("GPU: %s\n", gpu_is_built_in() ? "OpenCL, loaded when asked for" : "none in this build");
     if (cluster_is_mpi())
         printf("MPI ranks: %d\n", cluster_size());
     printf("deep zoom: %s\n", precise_library() ? precise_library() : "none in this build");
@@ -154,9 +155,29 @@ static void print_palette(const struct palette *palette)
     printf("\033[0m %s\n", palette->summary);
 }
 
+static bool print_devices(struct error *error)
+{
+    struct gpu_device_info devices[MOST_GPU_DEVICES];
+    size_t count;
+    if (!gpu_list_devices(devices, &count, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (devices[i].has_doubles)
+            printf("%-3zu %s\n", i, devices[i].name);
+    }
+    return true;
+}
+
+static bool has_usable_device(void)
+{
+    struct error ignored;
+    struct gpu *gpu = gpu_open(ANY_GPU_DEVICE, &ignored);
+    gpu_close(gpu);
+    return gpu != NULL;
+}
+
 bool print_list(size_t topic, struct error *error)
 {
-    (void)error;
     static const char *const FRACTALS[] = {
         [FRACTAL_MANDELBROT] = "z^power + c from z = 0; at power 2, to any depth",
         [FRACTAL_JULIA] = "z^power + c from z = the pixel, with c from --julia",
@@ -164,11 +185,13 @@ bool print_list(size_t topic, struct error *error)
         [FRACTAL_TRICORN] = "conj(z)^power + c"};
     for (size_t i = 0; topic == LIST_KERNELS && kernel_at(i); i++)
         print_entry(kernel_at(i)->name, kernel_at(i)->summary);
+    if (topic == LIST_KERNELS && has_usable_device())
+        print_entry(kernel_opencl.name, kernel_opencl.summary);
     for (size_t i = 0; topic == LIST_PALETTES && palette_at(i); i++)
         print_palette(palette_at(i));
     for (size_t i = 0; topic == LIST_VIEWS && named_view_at(i); i++)
         print_entry(named_view_at(i)->name, named_view_at(i)->summary);
     for (size_t i = 0; topic == LIST_FRACTALS && fractal_names(i); i++)
         print_entry(fractal_names(i), FRACTALS[i]);
-    return true;
+    return topic != LIST_DEVICES || print_devices(error);
 }

@@ -19,6 +19,14 @@
         return true;                                                    \
     }
 
+/* The CPU's kernels, then opencl, which says for itself what it lacks. */
+static const struct kernel *kernel_to_choose(size_t index)
+{
+    if (kernel_at(index))
+        return kernel_at(index);
+    return kernel_at(index - 1) ? &kernel_opencl : NULL;
+}
+
 // clang-format off
 NAME_LIST(coloring_names, "smooth", "bands", "histogram")
 NAME_LIST(size_names, "720p", "1080p", "4k", "8k")
@@ -31,7 +39,7 @@ NAME_LIST(graphics_names, "auto", "blocks", "kitty", "iterm2", "sixel")
 NAME_LIST(compression_names, "fast", "small")
 NAME_LIST(schedule_names, "dynamic", "static")
 NAME_LIST(report_names, "text", "json")
-NAME_LIST(list_names, "kernels", "palettes", "views", "fractals")
+NAME_LIST(list_names, "kernels", "palettes", "views", "fractals", "devices")
 NAME_LIST(generate_names, "man", "bash", "zsh", "fish")
 
 SETTER(set_flip, settings->job.scene.view.flip = !value->choice)
@@ -46,7 +54,7 @@ SETTER(set_coloring, settings->job.scene.look.coloring = (enum coloring)value->c
 SETTER(set_format, settings->job.format = image_format_at(value->choice))
 SETTER(set_data, settings->job.data = (enum content)value->choice, settings->given.data = true)
 SETTER(set_compression, settings->job.compression = (enum compression)value->choice)
-SETTER(set_kernel, settings->job.method.kernel = value->choice ? kernel_at(value->choice - 1) : kernel_fastest())
+SETTER(set_kernel, settings->job.method.kernel = value->choice ? kernel_to_choose(value->choice - 1) : kernel_fastest())
 SETTER(set_shortcuts, settings->job.method.shortcuts = true)
 SETTER(set_no_shortcuts, settings->job.method.shortcuts = false)
 SETTER(set_schedule, settings->job.method.schedule = (enum schedule)value->choice)
@@ -78,7 +86,7 @@ const char *kernel_names(size_t index)
 {
     if (index == 0)
         return "auto";
-    return kernel_at(index - 1) ? kernel_at(index - 1)->name : NULL;
+    return kernel_to_choose(index - 1) ? kernel_to_choose(index - 1)->name : NULL;
 }
 
 bool set_view(struct settings *settings, const struct value *value)
@@ -251,6 +259,15 @@ bool set_threads(struct settings *settings, const struct value *value)
         return false;
     settings->job.method.threads = (int)threads;
     settings->given.threads = true;
+    return true;
+}
+
+bool set_device(struct settings *settings, const struct value *value)
+{
+    int64_t device;
+    if (!value_integer(value, 0, MOST_GPU_DEVICES - 1, "a number from --list devices", &device))
+        return false;
+    settings->job.method.device = (int)device;
     return true;
 }
 

@@ -12,8 +12,9 @@ enum { DEFAULT_DPI = 300, LARGEST_POWER_OF_TEN = 300 };
 
 bool settings_init(struct settings *settings, struct error *error)
 {
-    *settings =
-        (struct settings){.job = {.method.threads = threads_default(), .describe = recipe_text}};
+    *settings = (struct settings){
+        .job = {.method = {.threads = threads_default(), .device = ANY_GPU_DEVICE},
+                .describe = recipe_text}};
 #ifndef MANDELBROT_TEACHING
     settings->job.method.shortcuts = true;
 #endif
@@ -169,6 +170,8 @@ bool settings_finish_picture(struct settings *settings, struct error *error)
     job->wants_checksum = settings->report != REPORT_NONE;
     if (!count_frames(settings, error))
         return false;
+    if (job->method.device != ANY_GPU_DEVICE && job->method.kernel != &kernel_opencl)
+        return REFUSE(error, "--device is for --kernel opencl, not %s", job->method.kernel->name);
     if (job->format->holds_numbers)
         job->scene.view.antialias = 1; /* counts cannot be averaged, nor resampled */
     if (job->video.frames == 1 || (job->video.frames && job->format->holds_numbers))

@@ -9,6 +9,7 @@
 
 #include "deep/deep.h"
 #include "kernel/marks.h"
+#include "kernel/rebasing.h"
 
 /* The `start` of a slot whose pixel has escaped. It is past any limit, so the next review drops it.
  */
@@ -130,6 +131,18 @@ static void rebase_near_zero(struct journey *journey, struct pixel_range *cohort
     split_off_marked(journey, cohort, true);
 }
 
+/* A pixel with an exponent comes to iterate only where the reference escapes. It escapes with it,
+ * so it does not matter that z underflows. */
+static void drop_exponents(const struct pixel_list *pixels, const struct pixel_range *cohort)
+{
+    for (size_t i = cohort->first; i < cohort->end; i++) {
+        const double scale = power_of_two((int64_t)pixels->exponent[i]);
+        pixels->x[i] *= scale;
+        pixels->y[i] *= scale;
+        pixels->exponent[i] = 0;
+    }
+}
+
 static void iterate_leaf(struct journey *journey, struct pixel_range *cohort, int64_t start,
                          int64_t end)
 {
@@ -137,6 +150,8 @@ static void iterate_leaf(struct journey *journey, struct pixel_range *cohort, in
     const struct stretch stretch = {deep->reference.points + start, end - start,
                                     deep->is_extended ? 0 : power_of_two(deep->unit),
                                     journey->rule->bailout};
+    if (in_form(journey, cohort)->is_wide)
+        drop_exponents(&journey->pixels, cohort);
     journey->steps += size_of(cohort) * (uint64_t)stretch.steps;
     if (journey->rule->wants_slopes)
         journey->sweeps->advance_slopes(&journey->pixels, cohort, &stretch, deep->is_extended);
@@ -149,7 +164,7 @@ static void iterate_leaf(struct journey *journey, struct pixel_range *cohort, in
  * plain loop. */
 static int64_t level_of(const struct journey *journey, const struct leap_node *node)
 {
-    if (journey->rule->shortcuts)
+    if (journey->rule->shortcuts || node->level == NO_LEVEL)
         return node->level;
     return journey->deep->is_extended && !node->to_second_half ? LEAST_PLAIN_LEVEL : NO_LEVEL;
 }
@@ -294,7 +309,6 @@ uint64_t perturb_in_cohorts(const struct deep_view *deep, const struct perturb_s
                             const struct escape_rule *rule, struct samples *samples,
                             struct deep_scratch *scratch)
 {
-    enum { FIRST_SAVE = 8 }; /* most pixels that escape have done so in fewer passes */
     struct journey journey = {deep,    sweeps,        rule,
                               samples, scratch->live, .escaped = scratch->escaped};
     const struct wide_complex last = reference_at(&deep->reference, deep->length);

@@ -38,10 +38,7 @@ struct span {
 static double escape_weight(const struct builder *builder, double size)
 {
     double room = builder->request->bailout - size;
-    return builder->tolerance / (room < 0         ? 0x1p-200
-                                 : room < 0x1p-54 ? 0x1p-54
-                                 : room > 1       ? 1
-                                                  : room);
+    return builder->tolerance / (room < 0x1p-54 ? 0x1p-54 : room > 1 ? 1 : room);
 }
 
 /* A leaf is short and has no dip inside, so doubles hold its terms. */
@@ -52,7 +49,9 @@ static struct span span_of_leaf(const struct builder *builder, int64_t start, in
     double per_w = 0, per_c = 0;
     for (int64_t n = start + 1; n <= end; n++) {
         struct point z = reference->points[n];
-        double size = sqrt(z.re * z.re + z.im * z.im);
+        double norm = z.re * z.re + z.im * z.im, size = sqrt(norm);
+        if (norm > builder->request->bailout * builder->request->bailout)
+            per_c = HUGE_VAL; /* the reference itself escapes, so no pixel is small enough */
         double weight = escape_weight(builder, size) + (n < end ? 1 / size : 0);
         per_w += weight * sqrt(a.re * a.re + a.im * a.im);
         per_c += weight * sqrt(b.re * b.re + b.im * b.im);
@@ -63,7 +62,8 @@ static struct span span_of_leaf(const struct builder *builder, int64_t start, in
         }
     }
     return (struct span){complex_make(a.re, a.im, 0), complex_make(b.re, b.im, 0),
-                         wide_make(per_w, 0), per_c * wide_to_double(builder->request->radius)};
+                         wide_make(per_w, 0),
+                         isinf(per_c) ? per_c : per_c * wide_to_double(builder->request->radius)};
 }
 
 /* One leap for two, where the second starts at `z`. Its exact first iteration becomes linear too.

@@ -3,13 +3,6 @@
 
 typedef struct deep_orbit orbit_state;
 
-/* These are explained in kernel/perturb_template.h. */
-#define REBASE_RATIO 4.0
-#define REPEAT_TOLERANCE 0x1p-32
-
-/* Most pixels that escape have done so in fewer passes. */
-enum { FIRST_SAVE = 8 };
-
 /* Against the budget, in plain steps. */
 enum { STEP_COST = 2, LEAP_COST = 8, WIDE_COST = 24 };
 

@@ -12,28 +12,16 @@ static size_t count_nodes(const struct leap_node *root)
     return (size_t)(last - root) + 1;
 }
 
-/* The first index at which the reference itself has escaped, or one past its end. */
-static int64_t first_outside(const struct deep_view *deep, double threshold)
-{
-    const struct point *z = deep->reference.points;
-    int64_t n = 0;
-    while (n <= deep->length && z[n].re * z[n].re + z[n].im * z[n].im <= threshold)
-        n++;
-    return n;
-}
-
 /* Links the tree's nodes, or with shortcuts off only its leaves. Returns how many there are. */
 static size_t link_nodes(const struct deep_view *deep, const struct escape_rule *rule,
                          size_t tree_size, struct gpu_node *nodes)
 {
-    /* However small a pixel is, it must not leap over its escape. */
-    const int64_t outside = first_outside(deep, rule->bailout * rule->bailout);
     size_t count = 0;
     int64_t start = 0;
     for (const struct leap_node *node = deep->leaps; node < deep->leaps + tree_size; node++) {
         if (node->to_second_half && !rule->shortcuts)
             continue;
-        const int64_t level = rule->shortcuts && node->end < outside ? node->level : NO_LEVEL;
+        const int64_t level = rule->shortcuts ? node->level : NO_LEVEL;
         nodes[count] = (struct gpu_node){
             node->leap.reference, node->leap.a, node->leap.b, level, start, (int64_t)count + 1};
         count++;

@@ -8,7 +8,7 @@
 
 enum { CHUNK_HEAD = 8, CHUNK_TAIL = 4, SMALL_LEVEL = 7 };
 
-static const png_byte IDAT[] = "IDAT", IEND[] = "IEND";
+static const png_byte IDAT[] = {'I', 'D', 'A', 'T'}, IEND[] = {'I', 'E', 'N', 'D'};
 
 struct destination {
     struct output *output;
@@ -139,7 +139,7 @@ static bool encode_with_filter(const struct image_spec *spec, struct image_encod
                         : deflate_with_zlib(&encoder->deflater, SMALL_LEVEL, raw, raw_length,
                                             chunk + CHUNK_HEAD);
     png_save_uint_32(chunk, (uint32_t)length);
-    memcpy(chunk + 4, IDAT, 4);
+    memcpy(chunk + 4, IDAT, sizeof IDAT);
     png_save_uint_32(chunk + CHUNK_HEAD + length, checksum_crc32(chunk + 4, 4 + length));
     piece->length = CHUNK_HEAD + length + CHUNK_TAIL;
     piece->adler = checksum_adler32(raw, raw_length);

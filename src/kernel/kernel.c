@@ -9,6 +9,9 @@
 #include "system/compiler.h"
 #include "system/memory.h"
 
+const struct kernel kernel_opencl = {.name = "opencl",
+                                     .summary = "a GPU, or another device of --list devices"};
+
 /* The tests for instruction sets are here because this file is compiled without any of them. */
 const struct kernel *kernel_at(size_t index)
 {

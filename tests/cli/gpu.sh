@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+
+needs_device() { mandelbrot --list kernels | grep -q '^opencl' || skip "no OpenCL device"; }
+
+test_device_draws_the_same_picture() {
+    needs_device
+    local options=(-q --view valley -i 300 -s 200x120 -a 2 --crop 150x99+7+3)
+    mandelbrot "${options[@]}" -o cpu.ppm
+    mandelbrot "${options[@]}" -k opencl -j 2 --stats=json -o gpu.ppm >stats
+    cmp cpu.ppm gpu.ppm
+    [[ $(json kernel <stats) == opencl ]]
+    grep -q '"build": .*"kernel": .*"transfer": ' stats
+    mandelbrot --list devices | grep -q '^[0-9]'
+    expect_error 2 "--device 31" -k opencl --device 31
+}
+
+test_without_a_device_only_opencl_fails() {
+    mkdir vendors
+    export OCL_ICD_VENDORS=$PWD/vendors
+    expect_error 1 OpenCL -k opencl
+    expect_error 1 OpenCL --list devices
+    expect_error 2 "--device is for" --device 0
+    [[ $(mandelbrot --list kernels) != *opencl* ]]
+    expect_files vendors
+}

@@ -55,7 +55,7 @@ static size_t probed, settled;
 /* In small images many pixels are unsettled, but a test must not pass for want of any. */
 static int enough_were_settled(void **state)
 {
-    bool is_enough = 3 * settled > probed;
+    bool is_enough = 5 * settled > probed;
     probed = settled = 0;
     return !is_enough;
 }

@@ -78,7 +78,7 @@ static void flags_win_over_a_file_in_any_order(void **state)
     assert_int_equal(job.scene.formula.fractal, FRACTAL_TRICORN);
     assert_string_equal(job.scene.look.palette.name, "red");
     assert_int_equal(job.scene.view.width, 96);
-    assert_int_equal(job.scene.look.coloring, COLORING_SMOOTH);
+    assert_int_equal(job.scene.look.coloring, COLORING_HISTOGRAM);
 }
 
 static void check_fixture(const char *input, const char *picture)

@@ -110,6 +110,14 @@ static void early_frames_of_a_deep_zoom_have_colour(void **state)
     }
 }
 
+static void a_video_that_ends_inside_needs_a_short_reference(void **state)
+{
+    if (!precise_library())
+        skip();
+    struct job video = job_from("-s 8x8 -c -0.1,0.1 --zoom-from 1e10 -z 1e30 -i 1e12 --frames 5");
+    assert_in_range(render_stats(video).reference_length, 1, 1000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -118,6 +126,7 @@ int main(void)
         cmocka_unit_test(resampled_frames_are_close_to_full_ones),
         cmocka_unit_test(nothing_pops_where_keyframes_change),
         cmocka_unit_test(a_range_equals_those_frames_of_the_whole),
+        cmocka_unit_test(a_video_that_ends_inside_needs_a_short_reference),
         cmocka_unit_test(early_frames_of_a_deep_zoom_have_colour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

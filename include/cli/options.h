@@ -13,7 +13,7 @@ enum option_flags {
     OPTION_OPEN = 4      /* `choices` are only suggestions */
 };
 
-/* Wherever they stand, options are applied in this order, with the FILE after the view. */
+/* Wherever they stand, options are applied in this order, with the FILE before the view. */
 enum option_turn { TURN_MANNERS = -3, TURN_VIEW, TURN_PALETTE, TURN_REST };
 
 struct option_row {

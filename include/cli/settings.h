@@ -67,7 +67,7 @@ bool settings_finish(struct settings *settings, struct error *error);
 /* The part of that which needs no file system, once the output's path and format are set. */
 bool settings_finish_picture(struct settings *settings, struct error *error);
 
-/* Defaults, then any --view, then any FILE, then the other flags. */
+/* Defaults, then any FILE, then any --view, then the other flags. */
 bool settings_from_arguments(struct settings *settings, int argc, char **argv, struct error *error);
 
 #endif

@@ -42,6 +42,9 @@ bool reference_open(struct reference *reference, const struct view *view, bool s
 bool reference_extend(struct reference *reference, int64_t limit, const struct progress *progress,
                       struct error *error);
 
+/* Opens a reference again if it ended inside, but would not take a view of this radius with it. */
+void reference_widen(struct reference *reference, struct wide radius);
+
 struct wide_complex reference_at(const struct reference *reference, int64_t index);
 void reference_close(struct reference *reference);
 

@@ -118,12 +118,15 @@ bool settings_from_arguments(struct settings *settings, int argc, char **argv, s
         return false;
     if (settings->action == ACTION_HELP)
         return true;
-    if (!apply_arguments(settings, argc, argv, TURN_VIEW, &file, error) ||
-        (file && !apply_location_file(settings, file, error)))
+    if (file && !apply_location_file(settings, file, error))
+        return false;
+    const struct record *last_of_file = settings->last_record;
+    if (!apply_arguments(settings, argc, argv, TURN_VIEW, &file, error))
         return false;
     /* Flags may replace the fractal of a view or a file. */
     settings->given.fractal = settings->given.julia = false;
     return apply_arguments(settings, argc, argv, TURN_PALETTE, &file, error) &&
            apply_arguments(settings, argc, argv, TURN_REST, &file, error) &&
+           reconcile_with_file(settings, last_of_file, error) &&
            (settings->action > ACTION_DRY_RUN || settings_finish(settings, error));
 }

@@ -77,7 +77,11 @@ bool choose_destination(struct settings *settings, struct error *error)
                       job->format->name);
     if (settings->shows && output_is_stdout(job->path))
         return REFUSE(error, "--show and --output '%.60s' both need standard output", job->path);
-    if (settings->save_path && strcmp(settings->save_path, job->path) == 0)
+    if (settings->save_path && image_format_of_path(settings->save_path))
+        return REFUSE(error,
+                      "--save '%.60s': a recipe is text, so name it as such; pictures go after -o",
+                      settings->save_path);
+    if (settings->save_path && settings->writes_file && strcmp(settings->save_path, job->path) == 0)
         return REFUSE(error, "--save and --output both name '%.60s'", job->path);
     return check_frames(settings, error);
 }

@@ -49,6 +49,33 @@ bool apply_palette_file(struct settings *settings, const char *path, struct erro
                           error);
 }
 
+static bool comes_after(const struct record *record, const char *option)
+{
+    while ((record = record->next)) {
+        if (record->option && strcmp(record->option, option) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool reconcile_with_file(struct settings *settings, const struct record *last_of_file,
+                         struct error *error)
+{
+    const bool is_resized = comes_after(last_of_file, "size") ||
+                            comes_after(last_of_file, "width") ||
+                            comes_after(last_of_file, "height");
+    if (is_resized && settings->job.scene.crop.width && !comes_after(last_of_file, "crop"))
+        return REFUSE(error,
+                      "%.400s holds a crop, in pixels of its own size; with a new --size, add "
+                      "--crop none or --crop WxH+X+Y",
+                      settings->inputs[0]);
+    const bool has_new_length =
+        comes_after(last_of_file, "frames") || comes_after(last_of_file, "seconds");
+    if (has_new_length && !comes_after(last_of_file, "frame-range"))
+        return option_apply(option_named("frame-range"), "all", settings, error);
+    return true;
+}
+
 bool is_input_file(const struct settings *settings, const char *path)
 {
     struct stat named, input;

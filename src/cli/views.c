@@ -69,7 +69,9 @@ static const struct named_view VIEWS[] = {
     {"bulb",
      "the period-3 bulb",
      {{"center", "-0.122,0.76"}, {"zoom", "12.5"}, {"iterations", "20000"}, {"palette", "orchid"}}},
-    {"dragon", "a Julia set", {{"julia", "-0.8,0.156"}, {"zoom", "2.1"}, {"palette", "aurora"}}},
+    {"dragon",
+     "a Julia set",
+     {{"julia", "-0.8,0.156"}, {"center", "0,0"}, {"zoom", "2.1"}, {"palette", "aurora"}}},
     {"ship",
      "a small Burning Ship under sail",
      {{"fractal", "burning-ship"},
@@ -105,6 +107,12 @@ const struct named_view *named_view_at(size_t index)
 
 bool named_view_apply(const struct named_view *view, struct settings *settings, struct error *error)
 {
+    /* A view lists only what differs from these defaults, and must not inherit them from a file. */
+    static const char *const PLACE[] = {"fractal", "power", "rotate", "iterations"};
+    for (size_t i = 0; i < COUNT_OF(PLACE); i++) {
+        if (!option_apply(option_named(PLACE[i]), option_named(PLACE[i])->initial, settings, error))
+            return false;
+    }
     for (size_t i = 0; i < COUNT_OF(view->options) && view->options[i].option; i++) {
         if (!option_apply(option_named(view->options[i].option), view->options[i].value, settings,
                           error))

@@ -22,10 +22,7 @@ static void set_view(struct deep_view *deep, const struct view *view)
 void deep_aim(struct deep_view *deep, const struct view *view)
 {
     set_view(deep, view);
-    /* That the first view lies inside says nothing of a wider one. */
-    deep->reference.may_end_inside = false;
-    if (deep->reference.state == REFERENCE_INSIDE)
-        deep->reference.state = REFERENCE_OPEN;
+    reference_widen(&deep->reference, deep->radius);
 }
 
 bool deep_open(struct deep_view *deep, const struct view *view, bool shortcuts, struct error *error)

@@ -72,6 +72,13 @@ static int64_t bits_needed(const struct reference *reference)
     return bits > GUARD_BITS ? bits : GUARD_BITS;
 }
 
+/* If no pixel has strayed enough to contract much less than the centre, all are captured. */
+static bool captures(const struct reference *reference, struct wide worst_reach)
+{
+    return reference->contraction.exponent < CAPTURED_EXPONENT &&
+           worst_reach.exponent + exponent_of((double)reference->length) < LINEAR_EXPONENT;
+}
+
 static void update_state(struct reference *reference, struct wide_complex z)
 {
     struct wide size = complex_abs(z);
@@ -90,10 +97,19 @@ static void update_state(struct reference *reference, struct wide_complex z)
     reference->contraction = wide_multiply(reference->contraction, size);
     reference->contraction.exponent++;
 
-    /* If no pixel has strayed enough to contract much less than the centre, all are captured. */
-    if (reference->may_end_inside && reference->contraction.exponent < CAPTURED_EXPONENT &&
-        reference->worst_reach.exponent + exponent_of((double)reference->length) < LINEAR_EXPONENT)
+    if (reference->may_end_inside && captures(reference, reference->worst_reach))
         reference->state = REFERENCE_INSIDE;
+}
+
+void reference_widen(struct reference *reference, struct wide radius)
+{
+    const struct wide reach =
+        wide_multiply(reference->worst_reach, wide_divide(radius, reference->radius));
+    if (reference->state == REFERENCE_INSIDE && captures(reference, reach))
+        return;
+    reference->may_end_inside = false;
+    if (reference->state == REFERENCE_INSIDE)
+        reference->state = REFERENCE_OPEN;
 }
 
 bool reference_extend(struct reference *reference, int64_t limit, const struct progress *progress,

@@ -66,21 +66,22 @@ const struct image_format format_gif = {
 
 /* Returns 0 or an error number. The movie is named by its descriptor, so no text of the user's
  * reaches ffmpeg, and a file that we remove is not made again. */
-static int spawn(struct ffmpeg *ffmpeg, const struct image_spec *spec, int frames, int movie)
+static int spawn(struct ffmpeg *ffmpeg, const struct image_spec *spec, int frames,
+                 const struct output *movie)
 {
     char command[600], *words[MOST_WORDS] = {NULL}, *rest = command;
     snprintf(command, sizeof command,
              "ffmpeg -loglevel error -y -f rawvideo -pixel_format rgb24 -video_size %" PRIu32
-             "x%" PRIu32 " -framerate %" PRIu32 "/%" PRIu32 " -i pipe:0 %s /dev/fd/1",
+             "x%" PRIu32 " -framerate %" PRIu32 "/%" PRIu32 " -i pipe:0 %s %s",
              spec->width, spec->height, spec->rate.frames, spec->rate.seconds,
-             spec->format->ffmpeg_options);
+             spec->format->ffmpeg_options, movie->kind == OUTPUT_STREAMED ? "pipe:1" : "/dev/fd/1");
     for (size_t i = 0; rest && i + 1 < MOST_WORDS; i++)
         words[i] = strsep(&rest, " ");
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, frames, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, movie, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(movie->stream), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(ffmpeg->log), STDERR_FILENO);
     int failure = posix_spawnp(&ffmpeg->process, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -94,7 +95,7 @@ bool ffmpeg_start(struct ffmpeg *ffmpeg, const struct image_spec *spec, struct o
     *ffmpeg = (struct ffmpeg){.frames.name = "to ffmpeg", .log = tmpfile()};
     if (!ffmpeg->log || pipe2(ends, O_CLOEXEC) != 0)
         return FAIL(error, "cannot start ffmpeg: %s", strerror(errno));
-    int failure = spawn(ffmpeg, spec, ends[0], fileno(movie->stream));
+    int failure = spawn(ffmpeg, spec, ends[0], movie);
     close(ends[0]);
     ffmpeg->frames.stream = fdopen(ends[1], "wb");
     if (failure) {

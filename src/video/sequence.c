@@ -115,7 +115,8 @@ bool sequence_find_finished(const struct frame_maker *maker, bool *is_finished, 
     const struct job *job = maker->job;
     struct note note;
     bool is_well = read_note(maker, &note) || FAIL(error, "out of memory");
-    for (uint32_t index = 0; is_well && index < job->video.frames; index++) {
+    /* One more, since a longer video's leftover frames would be played on after these. */
+    for (uint32_t index = 0; is_well && index <= job->video.frames; index++) {
         bool is_there;
         is_well = examine_frame(maker, index, &note, &is_there, error);
         if (index >= job->video.first && index <= job->video.last)

@@ -42,3 +42,11 @@ test_recipes_cannot_reach_outside_the_picture() {
     expect_error 2 "two input files" recipe picture.png
     expect_files other.map recipe
 }
+
+test_parts_of_a_file_do_not_defeat_flags() {
+    mandelbrot -q -s 64x36 --crop 10x10+1+1 -o crop.png
+    expect_error 2 "add --crop none" crop.png -s 128x72
+    expect_error 2 "a recipe is text" crop.png --save crop.png
+    mandelbrot -q -s 16x9 --frames 5 --frame-range 3-3 -o frame.png
+    [[ $(mandelbrot -q frame.png --frames 3 --format none --stats=json | json frames) == 3 ]]
+}

@@ -67,3 +67,15 @@ test_memory_does_not_grow_with_frames() {
     many=$(mandelbrot "${options[@]}" --frames 300 | json peak_memory_bytes)
     ((many < few + 3000000))
 }
+
+test_leftover_frames_are_noticed() {
+    mandelbrot -q "${ZOOM[@]}" --frame-range 3-5 -o %d.ppm
+    expect_error 1 "3.ppm was made from another recipe" "${ZOOM[@]}" --frames 3 -o %d.ppm
+}
+
+test_movies_append_to_standard_output() {
+    needs ffmpeg
+    echo HEAD >a.gif
+    mandelbrot -q "${ZOOM[@]}" --format gif -o - >>a.gif
+    [[ $(head -c 8 a.gif) == HEAD?GIF ]]
+}

@@ -31,48 +31,101 @@ double distance_estimate(const struct samples *samples, size_t i)
     return log_size / fmax(steepness(samples, i), 1e-150);
 }
 
-static void draw_outline(struct light *color, struct light ink, float distance)
+/* Shading works on this many samples at a time, in passes that vectorise. */
+enum { CHUNK = 256 };
+
+/* fminf and fmaxf are calls, because of their rules for NaN. These give `limit` for one. */
+ALWAYS_INLINE float at_most(float value, float limit)
 {
-    float t = fminf(distance / OUTLINE_WIDTH, 1), clear = t * (2 - t);
-    for (int c = 0; c < 4; c++)
-        color->channel[c] = ink.channel[c] + (color->channel[c] - ink.channel[c]) * clear;
+    return value < limit ? value : limit;
 }
 
-/* Lights a surface that rises towards the set. (right, up) is the unit vector that points downhill.
- */
-static void light_relief(struct light *color, float right, float up, float distance, float width)
+ALWAYS_INLINE float at_least(float value, float limit)
 {
-    /* Detail finer than a pixel has no one direction, so it is lit as flat. */
-    float tilt = STEEPEST * width / (width + distance) * distance / (distance + 0.15F);
-    float normal_z = 1 / sqrtf(1 + tilt * tilt);
-    float normal_x = right * tilt * normal_z, normal_y = up * tilt * normal_z;
-    float facing = fmaxf(normal_x * LAMP[0] + normal_y * LAMP[1] + normal_z * LAMP[2], 0) / LAMP[2];
-    float shine = fmaxf(normal_x * HALFWAY[0] + normal_y * HALFWAY[1] + normal_z * HALFWAY[2], 0);
-    for (int squaring = 0; squaring < 5; squaring++)
-        shine *= shine;
-    float brightness = AMBIENT + (0.85F - AMBIENT) * facing;
-    /* A pure white highlight would turn dark colours grey. */
-    for (int c = 0; c < 4; c++)
-        color->channel[c] = fminf(
-            color->channel[c] * brightness + GLOSS * shine * tilt * sqrtf(color->channel[c]), 1);
+    return value > limit ? value : limit;
+}
+
+struct terrain {
+    float distance[CHUNK];
+    float right[CHUNK], up[CHUNK]; /* the unit vector that points away from the set */
+};
+
+/* A slope beyond a float's range, or a NaN, means a distance of 0 and no direction. */
+VECTORISED static void survey_terrain(struct samples samples, struct terrain *terrain)
+{
+    KEEP_FRAME();
+#pragma omp simd
+    for (size_t i = 0; i < samples.length; i++) {
+        /* Scaled, since z may be anything from 2 to 1e300. */
+        const double re = samples.z_re[i] * 0x1p-500, im = samples.z_im[i] * 0x1p-500;
+        const float log_size = (quick_log2(re * re + im * im) + 1000) * (float)(M_LN2 / 2);
+        const float right = (float)samples.slope_re[i], up = (float)samples.slope_im[i];
+        const float length = at_least(at_most(sqrtf(right * right + up * up), 1e15F), 1e-15F);
+        terrain->distance[i] = log_size / length;
+        terrain->right[i] = at_least(at_most(right / length, 1), -1);
+        terrain->up[i] = at_least(at_most(up / length, 1), -1);
+    }
+}
+
+/* Lights a surface that rises towards the set. */
+VECTORISED static void light_terrain(const struct terrain *terrain, float width, size_t length,
+                                     float *brightness, float *gloss)
+{
+    KEEP_FRAME();
+#pragma omp simd
+    for (size_t i = 0; i < length; i++) {
+        /* Detail finer than a pixel has no one direction, so it is lit as flat. */
+        const float distance = terrain->distance[i];
+        const float tilt = STEEPEST * width / (width + distance) * distance / (distance + 0.15F);
+        const float z = 1 / sqrtf(1 + tilt * tilt), x = terrain->right[i] * tilt * z,
+                    y = terrain->up[i] * tilt * z;
+        const float facing = at_least(x * LAMP[0] + y * LAMP[1] + z * LAMP[2], 0) / LAMP[2];
+        float shine = at_least(x * HALFWAY[0] + y * HALFWAY[1] + z * HALFWAY[2], 0.1F);
+        shine *= shine * shine * shine;
+        shine *= shine * shine * shine;
+        brightness[i] = AMBIENT + (0.85F - AMBIENT) * facing;
+        gloss[i] = GLOSS * shine * shine * tilt;
+    }
+}
+
+static void draw_relief(const struct samples *samples, const struct terrain *terrain, float width,
+                        struct light *colors)
+{
+    float brightness[CHUNK], gloss[CHUNK];
+    light_terrain(terrain, width, samples->length, brightness, gloss);
+    for (size_t i = 0; i < samples->length; i++) {
+        if (samples->count[i] < 0)
+            continue;
+        /* A pure white highlight would turn dark colours grey. */
+        float *channel = colors[i].channel;
+#pragma omp simd
+        for (int c = 0; c < 4; c++)
+            channel[c] = at_most(channel[c] * brightness[i] + gloss[i] * sqrtf(channel[c]), 1);
+    }
+}
+
+static void draw_outlines(const struct samples *samples, const struct terrain *terrain,
+                          struct light ink, struct light *colors)
+{
+    for (size_t i = 0; i < samples->length; i++) {
+        const float t = terrain->distance[i] / OUTLINE_WIDTH;
+        for (int c = 0; t < 1 && samples->count[i] >= 0 && c < 4; c++)
+            colors[i].channel[c] =
+                ink.channel[c] + (colors[i].channel[c] - ink.channel[c]) * t * (2 - t);
+    }
 }
 
 void shade_apply(enum shade shade, struct light ink, uint32_t image_height,
                  const struct samples *samples, struct light *colors)
 {
-    KEEP_FRAME();
-    for (size_t i = 0; shade != SHADE_NONE && i < samples->length; i++) {
-        if (samples->count[i] == NEVER_ESCAPES)
-            continue;
-        float distance = (float)fmin(distance_estimate(samples, i), 1e9);
-        double length = steepness(samples, i);
+    struct terrain terrain;
+    for (size_t first = 0; shade != SHADE_NONE && first < samples->length; first += CHUNK) {
+        const size_t left = samples->length - first;
+        const struct samples chunk = samples_slice(samples, first, left < CHUNK ? left : CHUNK);
+        survey_terrain(chunk, &terrain);
         if (shade == SHADE_OUTLINE)
-            draw_outline(&colors[i], ink, distance);
-        else if (length > 0 && length < HUGE_VAL)
-            light_relief(&colors[i], (float)(samples->slope_re[i] / length),
-                         (float)(samples->slope_im[i] / length), distance,
-                         RELIEF_WIDTH * (float)image_height);
+            draw_outlines(&chunk, &terrain, ink, colors + first);
         else
-            light_relief(&colors[i], 0, 0, 0, 1);
+            draw_relief(&chunk, &terrain, RELIEF_WIDTH * (float)image_height, colors + first);
     }
 }

@@ -149,11 +149,15 @@ VECTORISED static void smooth_counts(struct smoothing smoothing, const double *c
     KEEP_FRAME();
     const float log_scale = (float)smoothing.log_scale, per_log = (float)smoothing.per_log,
                 per_power = (float)smoothing.per_power;
+    /* Two short loops overlap better than one whose every result waits for two logarithms. */
+    float log_ratios[CHUNK];
 #pragma omp simd
-    for (size_t i = 0; i < length; i++) {
-        float log_norm = quick_log2(scaled_norm(&smoothing, z_re[i], z_im[i])) - log_scale;
-        smooth[i] = count[i] + (double)(1 - quick_log2f(log_norm * per_log) * per_power);
-    }
+    for (size_t i = 0; i < length; i++)
+        log_ratios[i] =
+            (quick_log2(scaled_norm(&smoothing, z_re[i], z_im[i])) - log_scale) * per_log;
+#pragma omp simd
+    for (size_t i = 0; i < length; i++)
+        smooth[i] = count[i] + (double)(1 - quick_log2f(log_ratios[i]) * per_power);
 }
 
 VECTORISED static void find_octaves(double base, double per_spread, float factor,

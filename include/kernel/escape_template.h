@@ -187,7 +187,14 @@ ALWAYS_INLINE int64_t run_group(struct escape_run *run, struct orbit_list orbits
 {
     const struct escape_rule *rule = run->rule;
     struct cycle_hint hint = {0};
-    int64_t n = 0, wasted = 0;
+    /* It will probably last nearly as long as the last group did, so try to go there in one round.
+     */
+    int64_t n = run->last_parting - run->last_parting / 6, wasted = 0;
+    n &= -round_for_life(rule, (uint64_t)n);
+    if (n > 0 && !try_round(orbits, at, n, run->wary_threshold, stepper)) {
+        wasted = n;
+        n = 0;
+    }
     do {
         int64_t steps = round_for_life(rule, (uint64_t)n);
         /* Where the last group broke up, this one probably will: go straight to the bisection. */

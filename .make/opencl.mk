@@ -11,7 +11,7 @@ LIBS += -ldl
 endif
 
 # A device's program is these files end to end, without their #include lines.
-CL_COMMON := src/gpu/prelude.cl include/formula.h include/wide.h include/kernel/wide_lanes.h \
+CL_COMMON := src/gpu/prelude.cl include/point.h include/formula.h include/wide.h include/kernel/wide_lanes.h \
 	include/kernel/step.h include/gpu/layout.h src/gpu/samples.cl
 CL_SHALLOW := $(CL_COMMON) src/gpu/shallow.cl src/gpu/launch.cl
 CL_DEEP := $(CL_COMMON) include/kernel/rebasing.h src/gpu/offsets.cl src/gpu/deep.cl src/gpu/launch.cl

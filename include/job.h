@@ -1,4 +1,4 @@
-/* One image or video, from its description to its file. */
+/* The description of one image or video, and of how its making went. */
 #ifndef JOB_H
 #define JOB_H
 
@@ -54,23 +54,7 @@ struct job_stats {
 struct image_spec job_image_spec(const struct job *job);
 uint32_t job_frame_count(const struct job *job);
 
-/* Does it write numbered images? */
-bool job_is_sequence(const struct job *job);
-
 /* Its recipe with this limit, to be freed; NULL if memory runs out. */
 char *job_recipe(const struct job *job, int64_t limit);
-
-/* Refuses what cannot be rendered, at once. */
-bool job_check(const struct job *job, struct error *error);
-
-/* Replaces an automatic iteration limit with the number that it comes to. */
-bool job_resolve_limit(struct job *job, const struct progress *progress, struct error *error);
-
-bool job_run(const struct job *job, const struct progress *progress, struct job_stats *stats,
-             struct error *error);
-
-/* As job_run for a still, but the file's bytes go to *bytes, which is to be freed either way. */
-bool job_run_to_memory(const struct job *job, const struct progress *progress,
-                       struct job_stats *stats, uint8_t **bytes, struct error *error);
 
 #endif

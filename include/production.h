@@ -1,4 +1,4 @@
-/* A job under way: what job.c shares with the code for stills and for videos. */
+/* A job under way: what run.c shares with the code for stills and for videos. */
 #ifndef PRODUCTION_H
 #define PRODUCTION_H
 
@@ -18,9 +18,13 @@ struct production {
 };
 
 /* cluster_agree, if the job is shared. */
-bool all_are_well(const struct job *job, bool is_well, struct error *error);
+static inline bool all_are_well(const struct job *job, bool is_well, struct error *error)
+{
+    return (!job->is_shared || cluster_agree(is_well, error)) && is_well;
+}
 
-/* These write to the open output, with the open renderer. */
+/* These write to the open output, with the open renderer. Where there are several ranks, a video
+ * must be a shared job. */
 bool produce_still(struct production *production, struct error *error);
 bool produce_video(struct production *production, struct error *error);
 

@@ -7,23 +7,10 @@
 #include <stdint.h>
 
 #include "formula.h"
-
-struct point {
-    double re, im;
-};
-
-/* The count of a point that does not escape. */
-#define NEVER_ESCAPES (-1.0)
+#include "point.h"
 
 /* Every array has room for this many more entries than it holds, for a last group of vectors. */
 enum { SAMPLE_PADDING = 256 };
-
-/* Evenly spaced points along a row, in pixels from the image's centre: point i of the run is at
- * (first_u + i * u_step, v). It starts at sample `first`, and ends where the next run starts. */
-struct sample_run {
-    double first_u, u_step, v;
-    uint64_t first;
-};
 
 /* Points of the plane and what became of their orbits, one array a field so that vectors can load
  * them. Counts are doubles for the same reason, and exact: the limit is below 2^53. */

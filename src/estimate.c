@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
+#include "run.h"
 #include "system/memory.h"
 #include "video/frames.h"
 
-static const double TIME_BUDGET = 0.5; /* seconds */
-static const double WORKER_BYTES = 2e6;
+static const double TIME_BUDGET = 0.5;             /* seconds */
+static const double WORKER_BYTES_PER_SAMPLE = 200; /* of its batch */
 
 /* Resampling a pixel takes about as long as colouring this many. */
 static const double RESAMPLING_COST = 2;
@@ -95,6 +96,16 @@ static void allow_for_keyframes(const struct job *job, const struct trial *trial
     *memory += 2 * key_pixels * 3 * sizeof(uint16_t);
 }
 
+/* From the threads. They all share one GPU. */
+static double speedup_of(const struct job *job, const struct trial *trial)
+{
+    const double cores = fmin(job->method.threads, threads_default());
+    const double on_device = job->method.kernel == &kernel_opencl
+                                 ? trial->tally.seconds[STAGE_ITERATE] / trial->pixels
+                                 : 0;
+    return fmax(1, trial->seconds / fmax(on_device, trial->seconds / cores));
+}
+
 bool estimate_job(const struct job *job, const struct progress *progress, struct estimate *estimate,
                   struct error *error)
 {
@@ -116,15 +127,15 @@ bool estimate_job(const struct job *job, const struct progress *progress, struct
         return false;
 
     const double pixels = (double)spec.width * spec.height * job_frame_count(job);
-    const int threads = job->method.threads,
-              cores = threads < threads_default() ? threads : threads_default();
+    const int threads = job->method.threads;
     double seconds = trial.seconds * pixels;
-    double memory = (double)peak_memory() + (threads - 1) * WORKER_BYTES +
+    double memory = (double)peak_memory() +
+                    (threads - 1) * WORKER_BYTES_PER_SAMPLE * (double)renderer.sampler.batch_size +
                     pipeline_memory(&pipeline, trial.bytes / (double)content_size(spec.content));
     if (job->video.frames && !job->video.renders_every_frame)
         allow_for_keyframes(job, &trial, &seconds, &memory);
-    *estimate =
-        (struct estimate){renderer.sampler.rule.limit, preparation + seconds / cores, memory,
-                          job->format->ffmpeg_options ? UNKNOWN_SIZE : trial.bytes * pixels};
+    *estimate = (struct estimate){
+        renderer.sampler.rule.limit, preparation + seconds / speedup_of(job, &trial), memory,
+        job->format->ffmpeg_options ? UNKNOWN_SIZE : trial.bytes * pixels};
     return true;
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "system/cleanup.h"
+
 enum { LEAST_BLIND_LIMIT = 1 << 19 };
 
 bool sampler_check(const struct scene *scene, const struct method *method, struct error *error)
@@ -56,7 +58,11 @@ bool sampler_set_limit(struct sampler *sampler, int64_t limit, const struct prog
             return false;
         sampler->reference_seconds += clock_lap(&mark);
     }
-    return !sampler->gpu || gpu_prepare(sampler->gpu, &sampler->map, &sampler->rule, deep, error);
+    if (!sampler->gpu)
+        return true;
+    const bool is_prepared = gpu_prepare(sampler->gpu, &sampler->map, &sampler->rule, deep, error);
+    cleanup_reclaim_signals();
+    return is_prepared;
 }
 
 bool sampler_aim(struct sampler *sampler, const struct view *view, const struct progress *progress,

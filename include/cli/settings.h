@@ -3,7 +3,7 @@
 #define CLI_SETTINGS_H
 
 #include "cli/terminal.h"
-#include "job.h"
+#include "run.h"
 
 #define MANDELBROT_VERSION "0.1.0"
 

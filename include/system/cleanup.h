@@ -5,6 +5,9 @@
 /* Also turns a closed pipe and a file size limit from signals into errors of write(). */
 void cleanup_install(void);
 
+/* An OpenCL driver's compiler installs handlers of its own. This puts ours back, if installed. */
+void cleanup_reclaim_signals(void);
+
 /* Between these calls a signal is only noted; it takes effect at the second. They do not nest. */
 void cleanup_hold_signals(void);
 void cleanup_release_signals(void);

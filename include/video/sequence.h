@@ -4,8 +4,9 @@
 
 #include "video/frames.h"
 
-/* Does the path have one %d or %0Nd? Any other percent sign stands for itself. */
-bool sequence_is_pattern(const char *path);
+/* Does the job write numbered images? Its path then has one %d or %0Nd, and any other percent sign
+ * stands for itself. */
+bool job_is_sequence(const struct job *job);
 
 /* To be freed; NULL if memory runs out. */
 char *sequence_path(const char *text, uint32_t index);

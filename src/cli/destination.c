@@ -4,6 +4,7 @@
 
 #include "cli/files.h"
 #include "cli/options.h"
+#include "video/sequence.h"
 
 static bool is_stream(const char *path)
 {

@@ -12,7 +12,13 @@ static const char *const STAGE_NAMES[STAGE_COUNT] = {"reference", "prepare", "it
 
 double stats_iterations_per_second(const struct job_stats *stats)
 {
-    return (double)stats->pipeline.tally.iterations / fmax(stats->seconds[STAGE_ITERATE], 1e-9);
+    /* The stage's time is a mean over the team, some of which may have found no band. */
+    const struct pipeline_stats *pipeline = &stats->pipeline;
+    int working = 0;
+    for (int thread = 0; thread < pipeline->threads; thread++)
+        working += pipeline->busy_seconds[thread] > 0;
+    return (double)pipeline->tally.iterations * working / pipeline->threads /
+           fmax(stats->seconds[STAGE_ITERATE], 1e-9);
 }
 
 double stats_flops_per_byte(const struct job_stats *stats)

@@ -28,15 +28,3 @@ typedef double vec;
 #define vec_select(m, yes, no) ((m) ? (yes) : (no))
 #define vec_bits_up(a) as_double(as_ulong(a) << 52)
 #define vec_bits_down(a, high) as_double(as_ulong(a) >> 52 | as_ulong(high))
-
-/* These are as in samples.h. */
-#define NEVER_ESCAPES (-1.0)
-
-struct point {
-    double re, im;
-};
-
-struct sample_run {
-    double first_u, u_step, v;
-    uint64_t first;
-};

@@ -11,6 +11,7 @@
 enum { NOT_HELD = -1, HELD = 0 };
 static atomic_int held_signal = NOT_HELD;
 static const char *_Atomic unfinished_file;
+static void (*hangup_handler)(int); /* NULL until installed */
 
 static void remove_unfinished_file(void)
 {
@@ -29,19 +30,26 @@ static void end_by_signal(int number)
     raise(number);
 }
 
-void cleanup_install(void)
+void cleanup_reclaim_signals(void)
 {
-    static const int ENDING[] = {SIGINT,  SIGTERM, SIGHUP,  SIGQUIT, SIGXCPU,
+    static const int ENDING[] = {SIGINT,  SIGTERM, SIGQUIT, SIGXCPU,
                                  SIGABRT, SIGALRM, SIGUSR1, SIGUSR2};
     const struct sigaction action = {.sa_handler = end_by_signal, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < COUNT_OF(ENDING); i++) {
-        struct sigaction before;
-        sigaction(ENDING[i], NULL, &before);
-        if (before.sa_handler != SIG_IGN || ENDING[i] != SIGHUP) /* nohup asks for that one */
-            sigaction(ENDING[i], &action, NULL);
-    }
+    if (!hangup_handler)
+        return;
+    for (size_t i = 0; i < COUNT_OF(ENDING); i++)
+        sigaction(ENDING[i], &action, NULL);
+    sigaction(SIGHUP, &(struct sigaction){.sa_handler = hangup_handler, .sa_flags = SA_RESTART},
+              NULL);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+}
+
+void cleanup_install(void)
+{
+    /* nohup asks for a hangup to be ignored. */
+    hangup_handler = signal(SIGHUP, SIG_IGN) == SIG_IGN ? SIG_IGN : end_by_signal;
+    cleanup_reclaim_signals();
     atexit(remove_unfinished_file);
 }
 

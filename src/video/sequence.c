@@ -25,10 +25,16 @@ static bool find_conversion(const char *text, struct pattern *pattern)
     return false;
 }
 
-bool sequence_is_pattern(const char *path)
+static bool is_pattern(const char *path)
 {
     struct pattern pattern;
     return find_conversion(path, &pattern) && !find_conversion(pattern.end, &pattern);
+}
+
+bool job_is_sequence(const struct job *job)
+{
+    return job->video.frames && !job->format->is_movie && job->format != &format_none &&
+           is_pattern(job->path);
 }
 
 char *sequence_path(const char *text, uint32_t index)

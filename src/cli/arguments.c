@@ -90,7 +90,8 @@ static bool apply_arguments(struct settings *settings, int argc, char **argv, en
     *file = NULL;
     optind = 0; /* start over */
     while (true) {
-        const char *word = argv[optind ? optind : 1];
+        const int next = optind ? optind : 1;
+        const char *word = next < argc ? argv[next] : "";
         const int code = getopt_long(argc, argv, tables.shorts, tables.longs, NULL);
         if (code == -1)
             break;

@@ -75,7 +75,8 @@ FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude $(SIXEL_HEADERS) $(WARNINGS) $(CFLAGS)
 	$(if $(filter single_thread parallel,$(VARIANT)),-DMANDELBROT_TEACHING) \
 	$(if $(call on,PROFILE),$(UNMERGED)) \
 	$(if $(call on,GPROF),$(UNMERGED) -pg) \
-	$(if $(call on,SANITIZE),-O1 $(FRAMES) -fsanitize=address$(shell echo ,)undefined -fno-sanitize-recover=all) \
+	$(if $(call on,SANITIZE),-O1 $(FRAMES) -fsanitize=address$(shell echo ,)undefined \
+		-fno-sanitize-recover=all -Wframe-larger-than=1000000) \
 	$(if $(call on,DEBUG),-O0 $(FRAMES) -U_FORTIFY_SOURCE)
 
 # An instruction set is enabled for its one object, so the program starts on any processor.

@@ -23,7 +23,7 @@ for suite in "$@"; do
         cat "$work/log"
     else
         echo "ok    ${suite##*/}: $ok tests"
-        grep -v '^\[ *\(=*\|RUN\|OK\|PASSED\) *\]' "$work/log" | sort -u | sed 's/^/      /'
+        grep -vE '^\[ *(=*|RUN|OK|PASSED) *\]|test\(s\)|TEST\(S\)|^$' "$work/log" | sort -u | sed 's/^/      /'
     fi
 done
 

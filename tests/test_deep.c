@@ -185,6 +185,14 @@ static void the_interior_needs_neither_time_nor_memory(void **state)
     assert_false(stats.pipeline.tally.any_escape);
 }
 
+/* From i, an offset grows by 4 * sqrt(2) every two steps. */
+static void the_deepest_zoom_works(void **state)
+{
+    int64_t *counts = render_counts(job_from("-s 2x2 -c 0,1 -z 1e1000000 -i 3e6"));
+    assert_near((double)counts[0], 2 * 1e6 / log10(4 * sqrt(2)), 20);
+    free(counts);
+}
+
 static void pixels_do_not_depend_on_threads_or_vectors(void **state)
 {
     const char *views[] = {"rosette", "abyss"};
@@ -228,6 +236,7 @@ int main(void)
         cmocka_unit_test_teardown(limits_are_exact, enough_were_settled),
         cmocka_unit_test_teardown(a_minibrot_s_centre_is_exact, enough_were_settled),
         cmocka_unit_test(the_interior_needs_neither_time_nor_memory),
+        cmocka_unit_test(the_deepest_zoom_works),
         cmocka_unit_test(pixels_do_not_depend_on_threads_or_vectors),
         cmocka_unit_test(automatic_settings_show_deep_views),
     };

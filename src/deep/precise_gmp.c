@@ -10,6 +10,7 @@ enum { WHOLE_BITS = 4 };
 
 struct precise_orbit {
     mp_bitcnt_t bits, most_bits;
+    mp_bitcnt_t c_places;     /* the binary places that c really uses */
     mpz_t x, y, c_re, c_im;   /* to `bits` places */
     mpz_t exact_re, exact_im; /* c to `most_bits` places */
     mpz_t sum, difference, product;
@@ -36,6 +37,13 @@ static void read_decimal(mpz_t fixed, const struct decimal *number, mp_bitcnt_t 
     mpfr_clear(value);
 }
 
+static mp_bitcnt_t places_in_use(const mpz_t re, const mpz_t im, mp_bitcnt_t bits)
+{
+    const mp_bitcnt_t re_zeros = mpz_scan1(re, 0), im_zeros = mpz_scan1(im, 0);
+    const mp_bitcnt_t zeros = re_zeros < im_zeros ? re_zeros : im_zeros;
+    return zeros < bits ? bits - zeros : 0;
+}
+
 struct precise_orbit *precise_open(const struct decimal *re, const struct decimal *im,
                                    int64_t most_bits, struct error *error)
 {
@@ -49,6 +57,7 @@ struct precise_orbit *precise_open(const struct decimal *re, const struct decima
     orbit->most_bits = fill_limbs(most_bits);
     read_decimal(orbit->exact_re, re, orbit->most_bits);
     read_decimal(orbit->exact_im, im, orbit->most_bits);
+    orbit->c_places = places_in_use(orbit->exact_re, orbit->exact_im, orbit->most_bits);
     return orbit;
 }
 
@@ -82,7 +91,10 @@ static struct wide_complex rounded(const struct precise_orbit *orbit)
 
 struct wide_complex precise_step(struct precise_orbit *orbit, int64_t bits)
 {
-    mp_bitcnt_t wanted = fill_limbs(bits);
+    /* At a centre such as i or -2, a few places hold the whole orbit exactly. */
+    mp_bitcnt_t exact = 2 * places_in_use(orbit->x, orbit->y, orbit->bits);
+    exact = exact > orbit->c_places ? exact : orbit->c_places;
+    const mp_bitcnt_t wanted = fill_limbs((int64_t)exact < bits ? (int64_t)exact : bits);
     if (wanted != orbit->bits)
         set_precision(orbit, wanted);
 

@@ -38,16 +38,23 @@ build=("${make[@]}" --no-print-directory -f .make/build.mk VARIANT=release TAG=a
     "LDFLAGS=-L$libraries -Wl,--disable-new-dtags,-rpath,$search")
 "${build[@]}" tests
 
+emulate() { echo "qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu $1"; }
+
+# SVE is a hundred times slower to emulate, so it gets only the suites in which the kernel matters.
 # qemu counts a vector's length in bytes.
-for cpu in neoverse-n1 max,sve-default-vector-length={16,32,64}; do
-    EMULATOR="qemu-aarch64 -L /usr/aarch64-linux-gnu -cpu $cpu" \
-        "${build[@]}" check >"builds/test-arm-$cpu.log" 2>&1 &
-    runs+=("$! $cpu")
-done
+test_sve() {
+    local bytes
+    for bytes in 16 32 64; do
+        echo "== SVE at $((8 * bytes)) bits"
+        EMULATOR=$(emulate "max,sve-default-vector-length=$bytes") SCRIPTS='' tests/run.sh \
+            builds/mandelbrot_release_arm64 builds/release_arm64/tests/test_{kernels,digests} || return
+    done
+}
+
+test_sve >builds/test-sve.log 2>&1 &
 status=0
-for run in "${runs[@]}"; do
-    wait "${run% *}" || status=1
-    echo "== qemu-aarch64 -cpu ${run#* }"
-    grep -v '^ok' "builds/test-arm-${run#* }.log"
-done
+echo "== without SVE"
+EMULATOR=$(emulate neoverse-n1) "${build[@]}" check || status=1
+wait $! || status=1
+cat builds/test-sve.log
 exit $status

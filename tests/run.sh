@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: tests/run.sh PROGRAM [SUITE]...
 # Runs the cmocka suites, then each test_* function of tests/cli/*.sh in a folder of its own.
-# EMULATOR, if set, goes before every program. SCRIPTS names another folder than tests/cli.
+# EMULATOR, if set, goes before every program. SCRIPTS names another folder than tests/cli, or none.
 set -u
 ROOT=$PWD
 read -ra EMULATE <<<"${EMULATOR:-}"
@@ -29,7 +29,8 @@ done
 
 # shellcheck source=tests/cli/helpers.bash
 source tests/cli/helpers.bash
-for file in "${SCRIPTS:-tests/cli}"/*.sh; do
+scripts=${SCRIPTS-tests/cli}
+for file in ${scripts:+"$scripts"/*.sh}; do
     # shellcheck source=/dev/null
     source "$file"
 done

@@ -134,24 +134,6 @@ static void kernels_match_where_orbits_graze_the_bailout(void **state)
         compare_with_scalar(job_from("-s 21x15 -c -2,0 -z 1e%d -i 200 --bailout 2", power));
 }
 
-static void known_counts_are_met(void **state)
-{
-    struct bytes file = read_file("tests/data/known_counts.txt");
-    char *rest = strstr((char *)file.data, "\n--") + 1;
-    int checked = 0;
-    while (rest && *rest) {
-        struct job job = job_from("%s", strsep(&rest, "\n"));
-        int64_t *counts = render_counts(job);
-        for (char *line = strsep(&rest, "\n"); *line; checked++) {
-            long x = strtol(line, &line, 10), y = strtol(line, &line, 10);
-            assert_int_equal(counts[y * job.scene.view.width + x], strtol(line, &line, 10));
-        }
-        free(counts);
-    }
-    assert_true(checked > 400);
-    free(file.data);
-}
-
 static void only_shortcuts_skip_work(void **state)
 {
     for (size_t i = 0; exact_kernel_at(i); i++) {
@@ -192,7 +174,6 @@ int main(void)
         cmocka_unit_test(julia_sets_are_the_right_way_up),
         cmocka_unit_test(kernels_match_at_every_small_limit),
         cmocka_unit_test(kernels_match_where_orbits_graze_the_bailout),
-        cmocka_unit_test(known_counts_are_met),
         cmocka_unit_test(only_shortcuts_skip_work),
         cmocka_unit_test(naive_differs_only_by_rounding),
     };

@@ -19,32 +19,6 @@ static void threads_and_schedules_give_the_same_file(void **state)
     free(expected.data);
 }
 
-static uint64_t digest(const uint8_t *bytes, size_t length)
-{
-    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ bytes[i]) * 0x100000001b3;
-    return hash;
-}
-
-/* If this fails on one machine or compiler only, some arithmetic is not portable. */
-static void one_image_is_the_same_everywhere(void **state)
-{
-    for (size_t i = 0; exact_kernel_at(i); i++) {
-        struct job job = job_from("--view seahorse -s 160x90 --rotate 33 -i auto");
-        job.method.kernel = exact_kernel_at(i);
-        uint8_t *rgb = render_rgb(job);
-        double *smooth = render_numbers(job, CONTENT_SMOOTH), sum = 0;
-        for (size_t at = 0; at < pixels_in(&job); at++)
-            sum += isnan(smooth[at]) ? 0 : smooth[at];
-        assert_int_equal(digest(rgb, 3 * pixels_in(&job)), 0xd80c568fb1a53de5);
-        assert_int_equal(render_stats(job).pipeline.tally.checksum, 0x3bfc86d933a1c4a1);
-        assert_true(sum == 0x1.d99e03b21b17ap+20);
-        free(rgb);
-        free(smooth);
-    }
-}
-
 static void the_checksum_notices_a_changed_count(void **state)
 {
     uint64_t plain = render_stats(job_from("-s 64x36 -c -0.7,0.1 -i 50")).pipeline.tally.checksum;
@@ -98,7 +72,6 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(threads_and_schedules_give_the_same_file),
-        cmocka_unit_test(one_image_is_the_same_everywhere),
         cmocka_unit_test(the_checksum_notices_a_changed_count),
         cmocka_unit_test(the_default_view_gets_1024_iterations),
         cmocka_unit_test(auto_iterations_leave_few_pixels_dark),

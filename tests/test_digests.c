@@ -1,0 +1,57 @@
+/* Pictures that must be the same with every kernel, compiler and processor. If one differs on some
+ * machine only, some arithmetic is not portable. They are small, to be quick under an emulator. */
+#include "support/support.h"
+
+static uint64_t digest(const uint8_t *bytes, size_t length)
+{
+    uint64_t hash = 0xcbf29ce484222325; /* FNV-1a */
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ bytes[i]) * 0x100000001b3;
+    return hash;
+}
+
+static void check_digest(const char *options, uint64_t expected)
+{
+    for (size_t i = 0; exact_kernel_at(i); i++) {
+        struct job job = job_from("%s", options);
+        job.method.kernel = exact_kernel_at(i);
+        struct bytes file = render_file(job, job.format);
+        assert_int_equal(digest(file.data, file.length), expected);
+        free(file.data);
+    }
+}
+
+static void colours_are_the_same_everywhere(void **state)
+{
+    check_digest("--view seahorse -s 96x54 --rotate 33 -i 400 --format ppm", 0x26831a70ba7bf1e1);
+    check_digest("--fractal burning-ship --power 3 -s 48x27 -i 30 -a 2 --shade relief --depth 16 "
+                 "--format ppm",
+                 0xfb61bb981f230aeb);
+}
+
+static void numbers_are_the_same_everywhere(void **state)
+{
+    check_digest("--julia -0.8,0.156 -s 48x27 -i 200 --data smooth --format npy",
+                 0x8dd292d249627576);
+    check_digest("-s 48x27 -i 200 --data distance --format npy", 0xfabb5409133d783f);
+}
+
+static void deep_views_are_the_same_everywhere(void **state)
+{
+    if (!precise_library())
+        skip();
+    check_digest("--view rosette -s 24x14 -i 4000 --data smooth --format npy", 0x9e13eba83e711589);
+    check_digest("--view island -s 16x9 -i 200000 --data distance --format npy",
+                 0xa636589447f23ef5);
+    check_digest("-c 0,1 -z 1e400 -s 9x5 -i 1200 --no-shortcuts --format npy", 0x62b16292f6b647ef);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(colours_are_the_same_everywhere),
+        cmocka_unit_test(numbers_are_the_same_everywhere),
+        cmocka_unit_test(deep_views_are_the_same_everywhere),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -40,9 +40,9 @@ static void numbers_are_the_same_everywhere(void **state)
 static void deep_views_are_the_same_everywhere(void **state)
 {
     needs_library("MPFR", precise_library());
-    check_digest("--view rosette -s 24x14 -i 4000 --data smooth --format npy", 0x9e13eba83e711589);
+    check_digest("--view rosette -s 24x14 -i 4000 --data smooth --format npy", 0xdf0335c3df4dab6c);
     check_digest("--view island -s 16x9 -i 200000 --data distance --format npy",
-                 0x5d1aeadc142f5333);
+                 0x3a17b03f74fadd50);
     check_digest("-c 0,1 -z 1e400 -s 9x5 -i 1200 --no-shortcuts --format npy", 0x62b16292f6b647ef);
 }
 

@@ -1,7 +1,7 @@
 #include <png.h>
 
 #include "options/settings.h"
-#include "support/support.h"
+#include "support/exact.h"
 
 static const char *pick(const char *option)
 {
@@ -80,14 +80,20 @@ static void flags_win_over_a_file_in_any_order(void **state)
     assert_int_equal(job.scene.look.coloring, COLORING_HISTOGRAM);
 }
 
+static uint8_t *stored_pixels(const char *picture, const struct job *job)
+{
+    png_image image = {.version = PNG_IMAGE_VERSION};
+    assert_true(png_image_begin_read_from_file(&image, picture));
+    assert_int_equal(image.width * image.height, pixels_in(job));
+    uint8_t *stored = malloc(3 * pixels_in(job));
+    assert_true(png_image_finish_read(&image, NULL, stored, 0, NULL));
+    return stored;
+}
+
 static void check_fixture(const char *input, const char *picture)
 {
     struct job job = job_from("%s", input);
-    png_image image = {.version = PNG_IMAGE_VERSION};
-    assert_true(png_image_begin_read_from_file(&image, picture));
-    assert_int_equal(image.width * image.height, pixels_in(&job));
-    uint8_t *stored = malloc(3 * pixels_in(&job)), *rendered = render_rgb(job);
-    assert_true(png_image_finish_read(&image, NULL, stored, 0, NULL));
+    uint8_t *stored = stored_pixels(picture, &job), *rendered = render_rgb(job);
     assert_memory_equal(rendered, stored, 3 * pixels_in(&job));
     free(stored);
     free(rendered);
@@ -109,10 +115,27 @@ static void version_2_files_give_the_pixels_that_they_always_did(void **state)
     check_fixture("tests/data/version2-distance.png", "tests/data/version2-distance.png");
 }
 
-static void a_deep_version_2_file_gives_the_pixels_that_it_always_did(void **state)
+/* Rounding decides a deep view's unsettled pixels. The colours are fitted to some of those too, so
+ * the others may round differently. */
+static void a_deep_version_2_file_keeps_its_settled_pixels(void **state)
 {
     needs_library("MPFR", precise_library());
-    check_fixture("tests/data/version2-deep.png", "tests/data/version2-deep.png");
+#ifndef WITHOUT_MPFR
+    enum { ROUNDING = 2 };
+    struct job job = job_from("tests/data/version2-deep.png");
+    uint8_t *stored = stored_pixels("tests/data/version2-deep.png", &job);
+    uint8_t *rendered = render_rgb(job);
+    size_t changed = 0;
+    for (size_t i = 0; i < 3 * pixels_in(&job); i++) {
+        if (abs(rendered[i] - stored[i]) > ROUNDING) {
+            assert_int_equal(settled_count(&job.scene, i / 3), UNSETTLED);
+            changed++;
+        }
+    }
+    assert_in_range(changed, 0, 3 * pixels_in(&job) / 200);
+    free(stored);
+    free(rendered);
+#endif
 }
 
 int main(void)
@@ -123,7 +146,7 @@ int main(void)
         cmocka_unit_test(flags_win_over_a_file_in_any_order),
         cmocka_unit_test(version_1_files_give_the_pixels_that_they_always_did),
         cmocka_unit_test(version_2_files_give_the_pixels_that_they_always_did),
-        cmocka_unit_test(a_deep_version_2_file_gives_the_pixels_that_it_always_did),
+        cmocka_unit_test(a_deep_version_2_file_keeps_its_settled_pixels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,6 +161,11 @@ ALWAYS_INLINE bool floatexp_is_less(struct floatexp a, struct floatexp b)
     return a.exponent < b.exponent || (a.exponent == b.exponent && a.mantissa < b.mantissa);
 }
 
+ALWAYS_INLINE struct floatexp floatexp_max(struct floatexp a, struct floatexp b)
+{
+    return floatexp_is_less(a, b) ? b : a;
+}
+
 ALWAYS_INLINE double floatexp_to_double(struct floatexp number)
 {
     return number.mantissa * power_of_two(number.exponent);

@@ -33,7 +33,7 @@ ALWAYS_INLINE void bla_range(struct pixel_list pixels, struct pixel_range *share
                              const struct bla_step *bla, bool is_floatexp, struct stepper stepper)
 {
     const struct pixel_range range = *shared;
-    const struct bla_terms terms = bla_terms_of(bla, stepper, is_floatexp);
+    const struct bla_terms terms = bla_terms_of(bla, range.highest, stepper, is_floatexp);
     vec least = vec_splat(HUGE_VAL), most = vec_splat(-HUGE_VAL);
 #define APPLY(real, is_whole)                                                                 \
     widen_bounds(&least, &most,                                                               \
@@ -58,7 +58,7 @@ ALWAYS_INLINE void bla_derivative_range(struct pixel_list pixels, struct pixel_r
                                         const struct bla_step *bla, size_t which,
                                         struct stepper stepper)
 {
-    const struct bla_terms terms = bla_terms_of(bla, stepper, range.is_floatexp);
+    const struct bla_terms terms = bla_terms_of(bla, range.highest, stepper, range.is_floatexp);
     const struct floatexp_array derivatives = pixels.derivatives[which];
     const struct point direction = which == 0 ? point_at(1, 0) : point_at(0, 1);
     for (size_t at = range.first; at < range.end; at += vec_lanes()) {

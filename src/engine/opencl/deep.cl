@@ -70,16 +70,17 @@ ALWAYS_INLINE struct point whole_of(struct point reference, struct lane z)
 ALWAYS_INLINE void take_bla_step(struct work_item *item, orbit_state *orbit,
                                  const struct bla_step *bla)
 {
+    const long level = level_of(orbit->z);
     for (int which = 0; which < DERIVATIVES; which++) {
-        const struct bla_terms terms = bla_terms_of(bla, STEPPER, IS_EXTENDED);
+        const struct bla_terms terms = bla_terms_of(bla, level, STEPPER, IS_EXTENDED);
         const struct lane z = in_form(orbit->z, IS_EXTENDED);
         struct lane d = in_form(orbit->derivatives[which], IS_EXTENDED);
         apply_bla_to_derivative(&d.x, &d.y, &d.exponent, z.x, z.y, z.exponent, direction_of(which),
                                 &terms, STEPPER, IS_EXTENDED);
         orbit->derivatives[which] = d;
     }
-    const bool is_floatexp = IS_EXTENDED && bla_needs_floatexp(bla, level_of(orbit->z), POWER);
-    const struct bla_terms terms = bla_terms_of(bla, STEPPER, is_floatexp);
+    const bool is_floatexp = IS_EXTENDED && bla_needs_floatexp(bla, level, POWER);
+    const struct bla_terms terms = bla_terms_of(bla, level, STEPPER, is_floatexp);
     struct lane z = in_form(orbit->z, is_floatexp);
     apply_bla(&z.x, &z.y, &z.exponent, orbit->c.re, orbit->c.im, &terms, STEPPER, is_floatexp);
     if (is_floatexp)

@@ -83,6 +83,6 @@ ASSERT_SIZE(gpu_tally, 12);
 ASSERT_SIZE(sample_run, 32);
 ASSERT_SIZE(shallow_orbit, 80);
 ASSERT_SIZE(deep_orbit, 144);
-ASSERT_SIZE(bla_node, 128);
+ASSERT_SIZE(bla_node, 192);
 
 #endif

@@ -24,12 +24,22 @@ struct floatexp_matrix {
     int64_t exponent;
 };
 
-/* Any number of iterations at once, the first of them exact: z -> a (f(Z + z) - f(Z)) + b c. The
- * view's unit is part of b. Without a fold, a and b multiply by the complex numbers that are their
- * right columns. */
+enum { SERIES_TERMS = 3 };
+
+/* S(t) = 1 + terms[0] t + terms[1] t^2 + ... */
+struct series {
+    struct point terms[SERIES_TERMS];
+};
+
+/* Any number of iterations at once, the first of them exact. With w = f(Z + z) - f(Z), it takes z
+ * to a w S(w 2^series_exponent) + b c. The view's unit is part of b. Without a fold, a and b
+ * multiply by the complex numbers that are their right columns. */
 struct bla_step {
     struct floatexp_parts reference; /* Z */
     struct floatexp_matrix a, b;
+    struct series series;
+    int64_t series_exponent;
+    int64_t linear_level; /* a pixel below this one takes S to be 1 */
 };
 
 /* Nodes are stored root first, each followed by its first half and then its second. So the node
@@ -47,7 +57,8 @@ ALWAYS_INLINE struct bla_step exact_step(struct floatexp_parts reference, int64_
     const struct matrix identity = {.right = point_at(1, 0), .up = point_at(0, 1)};
     return (struct bla_step){.reference = reference,
                              .a = {.matrix = identity, .exponent = 0},
-                             .b = {.matrix = identity, .exponent = unit}};
+                             .b = {.matrix = identity, .exponent = unit},
+                             .linear_level = -NO_LEVEL};
 }
 
 /* At Z, the fold multiplies each part by its part of this. */

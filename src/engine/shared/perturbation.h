@@ -91,6 +91,10 @@ struct bla_terms {
     struct floatexp_parts twice_parts; /* the same, for a fold, which can feel a far smaller part */
     struct point signs;
     struct floatexp_matrix a, b;
+    bool needs_series; /* may any of the pixels? */
+    struct series series;
+    double series_scale;  /* in the floatexp form, its exponent */
+    double least_bending; /* the size from which a pixel needs it; in that form, the level */
 };
 
 /* 2^exponent, for the plain form. A coefficient that would overflow can only meet a z too small to
@@ -116,8 +120,9 @@ ALWAYS_INLINE struct floatexp_matrix matrix_in_form(struct floatexp_matrix m, bo
                                     .exponent = 0};
 }
 
-ALWAYS_INLINE struct bla_terms bla_terms_of(const struct bla_step *bla, struct stepper stepper,
-                                            bool is_floatexp)
+/* For pixels whose levels are at most `highest`. */
+ALWAYS_INLINE struct bla_terms bla_terms_of(const struct bla_step *bla, int64_t highest,
+                                            struct stepper stepper, bool is_floatexp)
 {
     struct floatexp_parts twice = bla->reference;
     const struct point signs = fold_signs(point_at(twice.re.mantissa, twice.im.mantissa), stepper);
@@ -127,7 +132,13 @@ ALWAYS_INLINE struct bla_terms bla_terms_of(const struct bla_step *bla, struct s
                               .twice_parts = twice,
                               .signs = signs,
                               .a = matrix_in_form(bla->a, is_floatexp),
-                              .b = matrix_in_form(bla->b, is_floatexp)};
+                              .b = matrix_in_form(bla->b, is_floatexp),
+                              .needs_series = highest >= bla->linear_level,
+                              .series = bla->series,
+                              .series_scale = is_floatexp ? (double)bla->series_exponent
+                                                          : plain_scale(bla->series_exponent),
+                              .least_bending = is_floatexp ? (double)bla->linear_level
+                                                           : power_of_two(bla->linear_level)};
 }
 
 ALWAYS_INLINE void transform(vec *x, vec *y, struct matrix m)
@@ -160,10 +171,49 @@ ALWAYS_INLINE vec align(vec *x, vec *y, vec exponent, vec *re, vec *im,
     return common;
 }
 
-/* Ends a BLA step: (x, y) becomes a (x, y) + b c. `common` is the exponent of each of the
- * power - 1 factors that (x, y) has just been multiplied by. */
-ALWAYS_INLINE void apply_coefficients(vec *x, vec *y, vec *exponent, vec common, vec c_re, vec c_im,
-                                      const struct bla_terms *terms, int power, bool is_floatexp)
+/* The lanes whose z is too large for the linear step. */
+ALWAYS_INLINE mask bending_lanes(vec x, vec y, vec exponent, const struct bla_terms *terms,
+                                 bool is_floatexp)
+{
+    return vec_at_most(vec_splat(terms->least_bending),
+                       is_floatexp ? exponent : vec_max_norm(x, y));
+}
+
+/* Multiplies (x, y) by S(t) in the lanes that bend, or if `is_slope` by the derivative of t S(t).
+ * In the others t is 0, which changes no bit. So no pixel depends on which others are with it. */
+ALWAYS_INLINE void apply_series(vec *x, vec *y, vec w_re, vec w_im, vec w_exponent, mask bends,
+                                const struct bla_terms *terms, bool is_slope, bool is_floatexp)
+{
+    vec scale = vec_splat(terms->series_scale);
+    if (is_floatexp)
+        scale = vec_power_of_two(vec_add(w_exponent, scale));
+    scale = vec_select(bends, scale, vec_splat(0));
+    const vec t_re = vec_mul(w_re, scale), t_im = vec_mul(w_im, scale);
+    vec re = vec_splat(0), im = vec_splat(0);
+    for (int k = SERIES_TERMS - 1; k >= 0; k--) {
+        const double factor = is_slope ? k + 2 : 1;
+        const vec term_re = vec_splat(factor * terms->series.terms[k].re);
+        const vec term_im = vec_splat(factor * terms->series.terms[k].im);
+        if (k == SERIES_TERMS - 1) {
+            re = term_re;
+            im = term_im;
+        } else {
+            multiply_add(&re, &im, t_re, t_im, term_re, term_im);
+        }
+    }
+    multiply_by(&re, &im, t_re, t_im);
+    multiply_add(x, y, re, im, *x, *y);
+}
+
+/* The exponent of a product, after its power - 1 further factors of exponent `common`. */
+ALWAYS_INLINE vec exponent_of_product(vec exponent, vec common, int power)
+{
+    return vec_fma(common, vec_splat(power - 1), exponent);
+}
+
+/* Ends a BLA step: (x, y) becomes a (x, y) + b c. */
+ALWAYS_INLINE void apply_coefficients(vec *x, vec *y, vec *exponent, vec c_re, vec c_im,
+                                      const struct bla_terms *terms, bool is_floatexp)
 {
     transform(x, y, terms->a.matrix);
     transform(&c_re, &c_im, terms->b.matrix);
@@ -172,14 +222,13 @@ ALWAYS_INLINE void apply_coefficients(vec *x, vec *y, vec *exponent, vec common,
         *y = vec_add(*y, c_im);
         return;
     }
-    *exponent = vec_fma(common, vec_splat(power - 1),
-                        vec_add(*exponent, vec_splat((double)terms->a.exponent)));
+    *exponent = vec_add(*exponent, vec_splat((double)terms->a.exponent));
     add_floatexp(x, y, exponent, c_re, c_im, vec_splat((double)terms->b.exponent));
 }
 
-ALWAYS_INLINE void apply_bla(vec *x, vec *y, vec *exponent, vec c_re, vec c_im,
-                             const struct bla_terms *terms, struct stepper stepper,
-                             bool is_floatexp)
+/* Starts a BLA step: z becomes w = f(Z + z) - f(Z). */
+ALWAYS_INLINE void apply_formula(vec *x, vec *y, vec *exponent, const struct bla_terms *terms,
+                                 struct stepper stepper, bool is_floatexp)
 {
     fold_offset(x, y, terms->signs,
                 in_units(terms->twice_parts.re, terms->twice.re, *exponent, is_floatexp),
@@ -189,15 +238,25 @@ ALWAYS_INLINE void apply_bla(vec *x, vec *y, vec *exponent, vec c_re, vec c_im,
         align(&u_re, &u_im, *exponent, &twice_re, &twice_im, terms->twice, is_floatexp);
     power_factor(&s_re, &s_im, u_re, u_im, twice_re, twice_im, stepper.power);
     multiply_by(x, y, s_re, s_im);
-    apply_coefficients(x, y, exponent, common, c_re, c_im, terms, stepper.power, is_floatexp);
+    if (is_floatexp)
+        *exponent = exponent_of_product(*exponent, common, stepper.power);
 }
 
-/* Carries d, the derivative of z as the point moves in some direction, through the BLA step that z
- * is about to take: d becomes a f'(Z + z) d + b direction. */
-ALWAYS_INLINE void apply_bla_to_derivative(vec *dx, vec *dy, vec *d_exponent, vec x, vec y,
-                                           vec exponent, struct point direction,
-                                           const struct bla_terms *terms, struct stepper stepper,
-                                           bool is_floatexp)
+ALWAYS_INLINE void apply_bla(vec *x, vec *y, vec *exponent, vec c_re, vec c_im,
+                             const struct bla_terms *terms, struct stepper stepper,
+                             bool is_floatexp)
+{
+    const mask bends = bending_lanes(*x, *y, *exponent, terms, is_floatexp);
+    apply_formula(x, y, exponent, terms, stepper, is_floatexp);
+    if (terms->needs_series)
+        apply_series(x, y, *x, *y, *exponent, bends, terms, false, is_floatexp);
+    apply_coefficients(x, y, exponent, c_re, c_im, terms, is_floatexp);
+}
+
+/* d becomes f'(Z + z) d. */
+ALWAYS_INLINE void apply_formula_to_derivative(vec *dx, vec *dy, vec *d_exponent, vec x, vec y,
+                                               vec exponent, const struct bla_terms *terms,
+                                               struct stepper stepper, bool is_floatexp)
 {
     vec twice_re = in_units(terms->twice_parts.re, terms->twice.re, exponent, is_floatexp);
     vec twice_im = in_units(terms->twice_parts.im, terms->twice.im, exponent, is_floatexp);
@@ -207,8 +266,25 @@ ALWAYS_INLINE void apply_bla_to_derivative(vec *dx, vec *dy, vec *d_exponent, ve
     const vec common = align(&x, &y, exponent, &twice_re, &twice_im, terms->twice, is_floatexp);
     power_derivative(dx, dy, vec_fma(twice_re, vec_splat(0.5), x),
                      vec_fma(twice_im, vec_splat(0.5), y), stepper.power);
-    apply_coefficients(dx, dy, d_exponent, common, vec_splat(direction.re), vec_splat(direction.im),
-                       terms, stepper.power, is_floatexp);
+    if (is_floatexp)
+        *d_exponent = exponent_of_product(*d_exponent, common, stepper.power);
+}
+
+/* Carries d, the derivative of z as the point moves in some direction, through the BLA step that z
+ * is about to take. */
+ALWAYS_INLINE void apply_bla_to_derivative(vec *dx, vec *dy, vec *d_exponent, vec x, vec y,
+                                           vec exponent, struct point direction,
+                                           const struct bla_terms *terms, struct stepper stepper,
+                                           bool is_floatexp)
+{
+    apply_formula_to_derivative(dx, dy, d_exponent, x, y, exponent, terms, stepper, is_floatexp);
+    if (terms->needs_series) {
+        const mask bends = bending_lanes(x, y, exponent, terms, is_floatexp);
+        apply_formula(&x, &y, &exponent, terms, stepper, is_floatexp);
+        apply_series(dx, dy, x, y, exponent, bends, terms, true, is_floatexp);
+    }
+    apply_coefficients(dx, dy, d_exponent, vec_splat(direction.re), vec_splat(direction.im), terms,
+                       is_floatexp);
 }
 
 /* Makes an offset a plain double if it is large enough, and returns its level. */

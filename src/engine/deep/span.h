@@ -1,0 +1,50 @@
+/* The terms of a BLA step over a span of the reference, and the bound on its error, which
+ * docs/engine.md derives. */
+#ifndef ENGINE_DEEP_SPAN_H
+#define ENGINE_DEEP_SPAN_H
+
+#include "engine/deep/bla.h"
+
+/* What all the spans of one tree share. */
+struct span_rules {
+    const struct bla_request *request;
+    struct stepper stepper;
+    double tolerance; /* the relative error in z that comes to BLA_ERROR at the view's edge */
+    double c_radius;  /* the request's radius; 0 where c is fixed */
+};
+
+/* With w = f(Z + z) - f(Z), it takes z to a w S + b c. */
+struct span {
+    int64_t steps;
+    struct floatexp_matrix a, b;
+    struct series series; /* S, in w 2^bend.exponent, which keeps its terms under 1 */
+    /* For each unit of |w|: the relative error of taking S to be 1, and the largest share that z
+     * takes, at any step, of its room to the bailout or a fold. */
+    struct floatexp bend, squeeze;
+    /* The same two for c, the second times the tolerance. Infinite if the span serves no pixel. */
+    double from_c;
+};
+
+struct span_rules span_rules_for(const struct bla_request *request);
+
+struct span span_of_leaf(const struct span_rules *rules, int64_t start, int64_t end);
+
+/* One span for two, where the second starts at `z`. */
+struct span join_spans(const struct span_rules *rules, const struct span *first,
+                       const struct span *second, struct floatexp_parts z);
+
+/* Sets the node's level, and all of its step but the reference, which must be there already. */
+void span_to_node(const struct span_rules *rules, const struct span *span, struct bla_node *node);
+
+/* What a linear step at Z takes of the tolerance, for each unit of |z|. Z is on no fold. */
+struct floatexp weight_of_step(const struct span_rules *rules, struct floatexp_parts z);
+
+/* The lesser of the parts that a fold can cross. */
+ALWAYS_INLINE double room_to_fold(struct point z, struct stepper stepper)
+{
+    const struct part_folds parts = parts_of_fold(stepper.fold);
+    const double room = parts.re == PART_ABS ? fabs(z.re) : HUGE_VAL;
+    return parts.im == PART_ABS ? fmin(room, fabs(z.im)) : room;
+}
+
+#endif

@@ -94,8 +94,12 @@ ALWAYS_INLINE struct floatexp_complex complex_twice(struct floatexp_complex a)
 
 ALWAYS_INLINE struct floatexp floatexp_make(double mantissa, int64_t exponent)
 {
-    struct floatexp_complex made = complex_make(mantissa, 0, exponent);
-    return (struct floatexp){.mantissa = made.re, .exponent = made.exponent};
+    const int64_t shift = exponent_of(mantissa);
+    if (shift == -EXPONENT_BIAS)
+        return (struct floatexp){.mantissa = 0, .exponent = ZERO_EXPONENT};
+    union double_bits scaled = {.number = mantissa};
+    scaled.bits -= (uint64_t)shift << 52;
+    return (struct floatexp){.mantissa = scaled.number, .exponent = exponent + shift};
 }
 
 ALWAYS_INLINE struct floatexp complex_abs(struct floatexp_complex a)

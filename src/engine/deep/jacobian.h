@@ -110,11 +110,18 @@ ALWAYS_INLINE struct floatexp_matrix floatexp_jacobian_at(struct floatexp_parts 
 
 /* Takes the derivative of Z by the point through one step. */
 ALWAYS_INLINE struct floatexp_matrix next_derivative(struct floatexp_matrix derivative,
-                                                     struct floatexp_matrix jacobian, bool adds_one)
+                                                     struct floatexp_matrix jacobian, bool adds_one,
+                                                     struct stepper stepper)
 {
-    const struct floatexp_matrix one = {.matrix = matrix_of(point_at(1, 0))};
-    derivative = floatexp_matrix_multiply(jacobian, derivative);
-    return adds_one ? floatexp_matrix_add(derivative, one) : derivative;
+    enum { DWARFS_ONE = 64 };
+    struct matrix product = matrix_multiply(jacobian.matrix, derivative.matrix);
+    if (stepper.fold == FOLD_NONE) /* this spares the compiler the second column */
+        product = matrix_of(product.right);
+    derivative = floatexp_matrix_make(product, jacobian.exponent + derivative.exponent);
+    if (!adds_one || derivative.exponent > DWARFS_ONE)
+        return derivative;
+    return floatexp_matrix_add(derivative,
+                               (struct floatexp_matrix){.matrix = matrix_of(point_at(1, 0))});
 }
 
 #endif

@@ -50,12 +50,19 @@ ALWAYS_INLINE bool store_point(struct reference *reference, int64_t index, struc
     return true;
 }
 
-ALWAYS_INLINE struct floatexp_parts present_z(const struct reference *reference)
+/* Only a fold can feel a part that is far smaller than the other. */
+ALWAYS_INLINE struct floatexp_parts present_z(const struct reference *reference,
+                                              struct stepper stepper)
 {
-    if (has_crease(reference->stepper.fold))
-        return precise_z_parts(reference->precise);
-    const struct floatexp_complex z = precise_z(reference->precise);
-    return parts_make(z.re, z.im, z.exponent);
+    enum { NEGLIGIBLE_BITS = 200 };
+    struct floatexp_parts z = precise_z_parts(reference->precise);
+    if (has_crease(stepper.fold))
+        return z;
+    if (z.re.exponent < z.im.exponent - NEGLIGIBLE_BITS)
+        z.re = floatexp_make(0, 0);
+    if (z.im.exponent < z.re.exponent - NEGLIGIBLE_BITS)
+        z.im = floatexp_make(0, 0);
+    return z;
 }
 
 /* Is every pixel in the cycle too? So if none has strayed enough to contract much less than Z. */
@@ -81,28 +88,32 @@ static void note_minibrot(struct reference *reference, struct floatexp size)
 }
 
 /* Decides, at the last point, whether the reference has done its job. */
-ALWAYS_INLINE void update_state(struct reference *reference, struct floatexp size)
+ALWAYS_INLINE void update_state(struct reference *reference, struct floatexp size,
+                                struct stepper stepper)
 {
-    struct floatexp reach =
-        floatexp_multiply(reference->radius, floatexp_matrix_norm(reference->derivative));
+    const struct floatexp_matrix derivative = reference->derivative;
+    const double stretch = stepper.fold == FOLD_NONE ? point_abs(derivative.matrix.right)
+                                                     : matrix_norm(derivative.matrix);
+    struct floatexp reach = floatexp_make(reference->radius.mantissa * stretch,
+                                          reference->radius.exponent + derivative.exponent);
     reference->reach = reach;
     if (size.exponent < reference->closest)
         note_minibrot(reference, size);
-    if (floatexp_is_less(reference->escape_radius, size) ||
-        !floatexp_is_less(floatexp_make(reach.mantissa, reach.exponent + 1), size)) {
+    const struct floatexp twice_reach = {.mantissa = reach.mantissa,
+                                         .exponent = reach.exponent + 1};
+    if (floatexp_is_less(reference->escape_radius, size) || !floatexp_is_less(twice_reach, size)) {
         reference->state = REFERENCE_CLOSED;
         return;
     }
-    if (has_crease(reference->stepper.fold))
+    if (has_crease(stepper.fold))
         reach = floatexp_multiply(reference->radius, reference->majorant);
-    reach = floatexp_divide(reach, size);
-    if (floatexp_is_less(reference->worst_reach, reach))
-        reference->worst_reach = reach;
+    if (reach.exponent - size.exponent >= reference->worst_reach.exponent)
+        reference->worst_reach = floatexp_max(reference->worst_reach, floatexp_divide(reach, size));
 
-    const int power = reference->stepper.power;
-    const struct floatexp gain = floatexp_power(size, power - 1);
-    reference->contraction = floatexp_make(reference->contraction.mantissa * gain.mantissa * power,
-                                           reference->contraction.exponent + gain.exponent);
+    const struct floatexp gain = floatexp_power(size, stepper.power - 1);
+    reference->contraction =
+        floatexp_make(reference->contraction.mantissa * gain.mantissa * stepper.power,
+                      reference->contraction.exponent + gain.exponent);
     if (reference->contraction.exponent >= reference->interior_exponent)
         return;
     if (reference->may_end_inside && takes_all_inside(reference, reference->worst_reach))
@@ -147,13 +158,13 @@ static bool start_orbit(struct reference *reference, const struct reference_requ
     reference->precise = precise_open(&precise, error);
     if (!reference->precise)
         return false;
-    const struct floatexp_parts z = present_z(reference);
+    const struct floatexp_parts z = present_z(reference, reference->stepper);
     if (!store_point(reference, 0, z))
         return FAIL(error, "out of memory");
     reference->derivative = floatexp_matrix_make(matrix_of(point_at(varies_start, 0)), 0);
     reference->majorant = floatexp_make(varies_start, 0);
     if (varies_start)
-        update_state(reference, complex_abs(complex_of_parts(z)));
+        update_state(reference, complex_abs(complex_of_parts(z)), reference->stepper);
     return true;
 }
 
@@ -215,20 +226,24 @@ static int64_t bits_needed(const struct reference *reference)
     return bits > GUARD_BITS ? bits : GUARD_BITS;
 }
 
-static void step_derivatives(struct reference *reference, struct floatexp_parts z)
+ALWAYS_INLINE void step_derivatives(struct reference *reference, struct floatexp_parts z,
+                                    struct stepper stepper)
 {
-    const struct floatexp_matrix jacobian = floatexp_jacobian_at(z, reference->stepper);
+    const struct floatexp_matrix jacobian = floatexp_jacobian_at(z, stepper);
     const bool adds_one = reference->kind == REFERENCE_OF_C ||
                           (reference->kind == REFERENCE_CRITICAL && reference->length == 0);
-    reference->derivative = next_derivative(reference->derivative, jacobian, adds_one);
-    if (has_crease(reference->stepper.fold))
+    reference->derivative = next_derivative(reference->derivative, jacobian, adds_one, stepper);
+    if (has_crease(stepper.fold))
         reference->majorant =
             floatexp_add(floatexp_multiply(reference->majorant, floatexp_matrix_norm(jacobian)),
                          floatexp_make(adds_one, 0));
 }
 
-bool reference_extend_to_minibrot(struct reference *reference, size_t index, int64_t limit,
-                                  const struct control *control, struct error *error)
+/* Short numbers take less time to square than this loop takes to keep its accounts, so it is
+ * compiled for each shape. */
+ALWAYS_INLINE bool extend(struct reference *reference, size_t index, int64_t limit,
+                          const struct control *control, struct error *error,
+                          struct stepper stepper)
 {
     struct floatexp_parts z = reference_parts_at(reference, reference->length);
     int64_t unreported = BITS_BETWEEN_REPORTS;
@@ -240,20 +255,26 @@ bool reference_extend_to_minibrot(struct reference *reference, size_t index, int
                 return false;
             unreported = 0;
         }
-        step_derivatives(reference, z);
+        step_derivatives(reference, z, stepper);
         const int64_t bits = bits_needed(reference);
         precise_step(reference->precise, bits);
-        z = present_z(reference);
+        z = present_z(reference, stepper);
         if (!store_point(reference, reference->length + 1, z))
             return FAIL_WITH_REMEDY(error, REMEDY_FEWER_ITERATIONS,
                                     "out of memory for the reference orbit after %" PRId64
                                     " iterations",
                                     reference->length);
         reference->length++;
-        update_state(reference, complex_abs(complex_of_parts(z)));
-        unreported += bits * (reference->stepper.power - 1);
+        update_state(reference, complex_abs(complex_of_parts(z)), stepper);
+        unreported += bits * (stepper.power - 1);
     }
     return true;
+}
+
+bool reference_extend_to_minibrot(struct reference *reference, size_t index, int64_t limit,
+                                  const struct control *control, struct error *error)
+{
+    return WITH_STEPPER(reference->stepper, extend, reference, index, limit, control, error);
 }
 
 bool reference_extend(struct reference *reference, int64_t limit, const struct control *control,
@@ -291,8 +312,8 @@ struct matrix reference_spread(const struct reference *reference, int64_t length
         if (exponent_of(norm * radius.mantissa) + derivative.exponent + radius.exponent >=
             parts_exponent(z))
             break;
-        derivative =
-            next_derivative(derivative, floatexp_jacobian_at(z, reference->stepper), varies_c);
+        derivative = next_derivative(derivative, floatexp_jacobian_at(z, reference->stepper),
+                                     varies_c, reference->stepper);
     }
     return derivative.matrix;
 }

@@ -154,13 +154,15 @@ ALWAYS_INLINE mask follow(vec *whole_x, vec *whole_y, vec *count, mask going, ve
     return going;
 }
 
-ALWAYS_INLINE void replay_range(struct pixel_list pixels, size_t count, struct leaf leaf,
-                                struct stepper stepper)
+ALWAYS_INLINE void replay_range(struct pixel_list pixels, struct pixel_range range,
+                                struct leaf leaf, int64_t index, struct stepper stepper)
 {
     _Alignas(64) double c[2 * 3 * MOST_LANES];
-#define START(k)                                     \
-    mask going##k = mask_before(CHAIN(0, k), count); \
-    vec whole_x##k = x##k, whole_y##k = y##k, count##k = vec_load(CHAIN(pixels.start, k));
+#define START(k)                                         \
+    mask going##k = mask_before(CHAIN(0, k), range.end); \
+    vec whole_x##k = x##k, whole_y##k = y##k;            \
+    vec count##k =                                       \
+        vec_add_where(going##k, vec_load(CHAIN(pixels.start, k)), vec_splat((double)index));
 #define FOLLOW(k) \
     going##k = follow(&whole_x##k, &whole_y##k, &count##k, going##k, x##k, y##k, &leaf, n, stepper);
 #define STORE(k)                                 \
@@ -168,7 +170,8 @@ ALWAYS_INLINE void replay_range(struct pixel_list pixels, size_t count, struct l
     vec_store(CHAIN(pixels.z.y, k), whole_y##k); \
     vec_store(CHAIN(pixels.start, k), count##k);
 
-    for (size_t at = 0; at < count; at += GROUP_OF(EACH_CAREFUL_CHAIN)) {
+    /* Lanes beyond the range never go, so they are stored as they were. */
+    for (size_t at = range.first; at < range.end; at += GROUP_OF(EACH_CAREFUL_CHAIN)) {
         EACH_CAREFUL_CHAIN(LOAD_PIXELS)
         EACH_CAREFUL_CHAIN(START)
         for (int64_t n = 0; n <= leaf.steps; n++) {
@@ -185,12 +188,13 @@ ALWAYS_INLINE void replay_range(struct pixel_list pixels, size_t count, struct l
 #undef STORE
 }
 
-ISA_FUNCTION void ISA(replay_pixels)(const struct pixel_list *pixels, size_t count,
-                                     const struct leaf *leaf)
+ISA_FUNCTION void ISA(replay_pixels)(const struct pixel_list *pixels,
+                                     const struct pixel_range *range, const struct leaf *leaf,
+                                     int64_t index)
 {
     KEEP_FRAME();
-    RETURN_WITH_STEPPER(leaf->stepper, replay_range, *pixels, count, *leaf)
-    replay_range(*pixels, count, *leaf, leaf->stepper);
+    RETURN_WITH_STEPPER(leaf->stepper, replay_range, *pixels, *range, *leaf, index)
+    replay_range(*pixels, *range, *leaf, index, leaf->stepper);
 }
 
 ALWAYS_INLINE void advance_derivative_range(struct pixel_list pixels, struct pixel_range range,

@@ -57,10 +57,8 @@ ALWAYS_INLINE uint64_t marked_lanes(const uint64_t *marks, size_t word, size_t e
 ALWAYS_INLINE size_t count_marks(const uint64_t *marks, size_t end)
 {
     size_t count = 0;
-    for (size_t word = 0; 64 * word < end; word++) {
-        uint64_t bits = marked_lanes(marks, word, end);
-        count += bits ? (size_t)__builtin_popcountll(bits) : 0;
-    }
+    for (size_t word = 0; 64 * word < end; word++)
+        count += (size_t)__builtin_popcountll(marked_lanes(marks, word, end));
     return count;
 }
 

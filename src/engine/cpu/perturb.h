@@ -46,9 +46,10 @@ struct perturb_sweeps {
                       const struct bla_step *bla, struct stepper stepper);
     void (*advance)(const struct pixel_list *pixels, struct pixel_range *range,
                     const struct leaf *leaf);
-    /* For pixels that stop within the leaf: adds the steps that each takes to its `start`, and sets
-     * its z to the whole Z + z then. */
-    void (*replay)(const struct pixel_list *pixels, size_t count, const struct leaf *leaf);
+    /* For pixels that stop within the leaf that starts at `index`: sets each one's `start` to its
+     * count then, and its z to the whole Z + z. */
+    void (*replay)(const struct pixel_list *pixels, const struct pixel_range *range,
+                   const struct leaf *leaf, int64_t index);
     /* These carry one of the derivatives as far as z is about to go. The range's `is_floatexp` says
      * whether it has an exponent. */
     void (*apply_bla_to_derivatives)(const struct pixel_list *pixels,

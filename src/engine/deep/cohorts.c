@@ -16,7 +16,7 @@ static void rebase_at(struct deep_run *run, struct pixel_range *cohort, const st
         !may_cancel(node->step.reference, cohort->lowest, cohort->highest, run->stepper.power))
         return;
     run->sweeps->rebase(run->pixels, in_form(run, cohort), node, run->stepper.power);
-    split_off_marked(run->scratch, cohort, true);
+    split_off_marked(run->scratch, cohort);
 }
 
 static void cross_node(struct deep_run *run, struct pixel_range *cohort,
@@ -184,7 +184,7 @@ uint64_t perturb_in_cohorts(const struct deep_view *deep, const struct perturb_s
         sweeps->review(run.pixels, &live, rule->limit, finds_cycles);
         if (finds_cycles)
             note_interior(&run, &live);
-        split_off_marked(scratch, &live, false);
+        split_off_marked(scratch, &live);
         if (rule->shortcuts && pass == next_save) {
             save_pixels(&run, live.end);
             if (pass == FIRST_SAVE)

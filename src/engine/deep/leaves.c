@@ -1,7 +1,5 @@
 #include "engine/deep/leaves.h"
 
-#include "engine/cpu/marks.h"
-
 /* The `start` of a slot whose pixel has escaped. It is past any limit, so a review drops it. */
 #define VACATED HUGE_VAL
 
@@ -12,69 +10,19 @@ static struct point derivative_of(const struct deep_run *run, size_t slot, size_
     return point_at(array->x[slot] * scale, array->y[slot] * scale);
 }
 
-/* Copies the marked pixels to the list of stopped ones, each with its slot as its `sample`. */
-static size_t gather_stopped(const struct deep_run *run, const struct pixel_range *cohort,
-                             int64_t index)
+/* A stopped pixel that is still inside has fallen under the floor, and is as good as rebased. */
+static bool has_escaped(const struct pixel_list *pixels, size_t slot, const struct leaf *leaf)
 {
-    const struct pixel_list pixels = *run->pixels, stopped = run->scratch->stopped;
-    size_t count = 0;
-    for (size_t word = 0; 64 * word < cohort_size(cohort); word++) {
-        for (uint64_t bits = marked_lanes(pixels.marks, word, cohort_size(cohort)); bits; count++) {
-            const size_t slot = cohort->first + 64 * word + take_lowest_bit(&bits);
-            stopped.z.x[count] = pixels.z.x[slot];
-            stopped.z.y[count] = pixels.z.y[slot];
-            stopped.c_re[count] = pixels.c_re[slot];
-            stopped.c_im[count] = pixels.c_im[slot];
-            stopped.start[count] = pixels.start[slot] + (double)index;
-            stopped.sample[count] = (double)(int64_t)slot;
-        }
-    }
-    return count;
+    const double x = pixels->z.x[slot], y = pixels->z.y[slot];
+    return !watches_leaves(leaf->stepper.power) || !(FMA(x, x, y * y) <= leaf->threshold);
 }
 
-/* A stopped pixel that is still inside has fallen under the floor, and is rebased. The others'
- * slots are vacated, and they move to the front of the list. Returns how many those are. */
-static size_t rebase_stopped(const struct deep_run *run, size_t count, double threshold)
+static void record_gradients(const struct deep_run *run, struct pixel_range stopped,
+                             const struct leaf *leaf)
 {
-    const struct pixel_list pixels = *run->pixels, stopped = run->scratch->stopped;
-    size_t escaped = 0;
-    for (size_t i = 0; i < count; i++) {
-        const int64_t slot = (int64_t)stopped.sample[i];
-        const double x = stopped.z.x[i], y = stopped.z.y[i];
-        if (FMA(x, x, y * y) <= threshold) {
-            pixels.z.x[slot] = x;
-            pixels.z.y[slot] = y;
-            pixels.start[slot] = stopped.start[i];
+    for (size_t slot = stopped.first; slot < stopped.end; slot++) {
+        if (!has_escaped(run->pixels, slot, leaf))
             continue;
-        }
-        pixels.start[slot] = VACATED;
-        stopped.z.x[escaped] = x;
-        stopped.z.y[escaped] = y;
-        stopped.start[escaped] = stopped.start[i];
-        stopped.sample[escaped] = stopped.sample[i];
-        escaped++;
-    }
-    return escaped;
-}
-
-static void record_counts(const struct deep_run *run, size_t escaped)
-{
-    const struct pixel_list stopped = run->scratch->stopped;
-    const struct samples samples = *run->samples;
-    const double *sample_in_slot = run->pixels->sample, limit = (double)run->rule->limit;
-    for (size_t i = 0; i < escaped; i++) {
-        const int64_t sample = (int64_t)sample_in_slot[(int64_t)stopped.sample[i]];
-        const double x = stopped.z.x[i], y = stopped.z.y[i], count = stopped.start[i];
-        samples.count[sample] = count <= limit ? count : COUNT_RAN_OUT;
-        samples.z_re[sample] = x;
-        samples.z_im[sample] = y;
-    }
-}
-
-static void record_gradients(const struct deep_run *run, size_t escaped)
-{
-    for (size_t i = 0; i < escaped; i++) {
-        const size_t slot = (size_t)(int64_t)run->scratch->stopped.sample[i];
         const struct point right = derivative_of(run, slot, 0);
         const struct point up = run->derivatives > 1 ? derivative_of(run, slot, 1) : times_i(right);
         samples_set_gradient(run->samples, (size_t)(int64_t)run->pixels->sample[slot],
@@ -82,26 +30,39 @@ static void record_gradients(const struct deep_run *run, size_t escaped)
     }
 }
 
+static void record_counts(const struct deep_run *run, struct pixel_range stopped, struct leaf leaf)
+{
+    const struct pixel_list pixels = *run->pixels;
+    const struct samples samples = *run->samples;
+    const double limit = (double)run->rule->limit;
+    for (size_t slot = stopped.first; slot < stopped.end; slot++) {
+        if (!has_escaped(&pixels, slot, &leaf))
+            continue;
+        const int64_t sample = (int64_t)pixels.sample[slot];
+        const double count = pixels.start[slot];
+        samples.count[sample] = count <= limit ? count : COUNT_RAN_OUT;
+        samples.z_re[sample] = pixels.z.x[slot];
+        samples.z_im[sample] = pixels.z.y[slot];
+        pixels.start[slot] = VACATED;
+    }
+}
+
 /* Takes the marked pixels, which stop in the leaf that starts at `index`, out of the cohort. Those
- * that escape get their counts, and the others are rebased. */
+ * that escape get their counts, and the others wait for the next pass. */
 static void settle_stopped(struct deep_run *run, struct pixel_range *cohort,
                            const struct leaf *leaf, int64_t index)
 {
     KEEP_FRAME();
-    const size_t count = gather_stopped(run, cohort, index);
-    if (count == 0)
+    struct pixel_range stopped = *cohort;
+    split_off_marked(run->scratch, cohort);
+    stopped.first = cohort->end;
+    if (cohort_size(&stopped) == 0)
         return;
-    run->sweeps->replay(&run->scratch->stopped, count, leaf);
-    run->steps += count * (uint64_t)leaf->steps;
-    const size_t escaped =
-        watches_leaves(leaf->stepper.power) ? rebase_stopped(run, count, leaf->threshold) : count;
-    record_counts(run, escaped);
+    run->sweeps->replay(run->pixels, &stopped, leaf, index);
+    run->steps += cohort_size(&stopped) * (uint64_t)leaf->steps;
+    record_counts(run, stopped, *leaf);
     if (run->derivatives > 0)
-        record_gradients(run, escaped);
-    const bool any_rebased = escaped < count;
-    split_off_marked(run->scratch, cohort, any_rebased);
-    for (size_t i = 0; !any_rebased && i < count; i++)
-        run->pixels->start[cohort->end + i] = VACATED;
+        record_gradients(run, stopped, leaf);
 }
 
 static void iterate_in_doubles(struct deep_run *run, struct pixel_range *cohort,

@@ -8,16 +8,14 @@ bool deep_scratch_reserve(struct deep_scratch *scratch, size_t capacity)
 {
     if (scratch->memory)
         return true;
-    struct pixel_list *live = &scratch->live, *stopped = &scratch->stopped;
+    struct pixel_list *live = &scratch->live;
     struct floatexp_array *right = &live->derivatives[0], *up = &live->derivatives[1];
     double *bits = NULL;
     // clang-format off
     double **const arrays[] = {
         &live->z.x, &live->z.y, &live->z.exponent, &live->c_re, &live->c_im, &live->start,
         &live->sample, &live->saved.x, &live->saved.y, &live->saved.exponent,
-        &right->x, &right->y, &right->exponent, &up->x, &up->y, &up->exponent,
-        &stopped->z.x, &stopped->z.y, &stopped->c_re, &stopped->c_im, &stopped->start,
-        &stopped->sample, &bits};
+        &right->x, &right->y, &right->exponent, &up->x, &up->y, &up->exponent, &bits};
     // clang-format on
     scratch->memory = allocate_arrays(arrays, COUNT_OF(arrays), capacity + SAMPLE_PADDING);
     live->marks = (void *)bits;
@@ -57,31 +55,32 @@ ALWAYS_INLINE void swap_pixels(const struct deep_scratch *scratch, size_t a, siz
 }
 
 /* Each marked pixel before the new end changes places with an unmarked one after it, which is as
- * few swaps as there can be. */
-void split_off_marked(const struct deep_scratch *scratch, struct pixel_range *cohort, bool are_kept)
+ * few swaps as there can be. The copies for newer processors count bits in one instruction. */
+VECTORISED static size_t move_marked_to_end(const struct deep_scratch *scratch, size_t first,
+                                            size_t size)
 {
     KEEP_FRAME();
     const uint64_t *marks = scratch->live.marks;
-    const size_t size = cohort_size(cohort), unmarked = size - count_marks(marks, size);
+    const size_t unmarked = size - count_marks(marks, size);
     if (unmarked == size)
-        return;
+        return size;
     size_t donor_word = unmarked / 64;
     uint64_t donors = ~marks[donor_word] & ~low_bits(unmarked % 64);
     for (size_t word = 0; 64 * word < unmarked; word++) {
         for (uint64_t holes = marked_lanes(marks, word, unmarked); holes;) {
             while (!donors)
                 donors = ~marks[++donor_word];
-            size_t hole = cohort->first + 64 * word + take_lowest_bit(&holes);
-            size_t donor = cohort->first + 64 * donor_word + take_lowest_bit(&donors);
-            if (are_kept) {
-                swap_pixels(scratch, hole, donor);
-            } else {
-                for (size_t i = 0; i < scratch->field_count; i++)
-                    scratch->fields[i][hole] = scratch->fields[i][donor];
-            }
+            const size_t hole = first + 64 * word + take_lowest_bit(&holes);
+            const size_t donor = first + 64 * donor_word + take_lowest_bit(&donors);
+            swap_pixels(scratch, hole, donor);
         }
     }
-    cohort->end = cohort->first + unmarked;
+    return unmarked;
+}
+
+void split_off_marked(const struct deep_scratch *scratch, struct pixel_range *cohort)
+{
+    cohort->end = cohort->first + move_marked_to_end(scratch, cohort->first, cohort_size(cohort));
 }
 
 /* Pixels that left the lower one lie between the two, and change places with the last of the upper.

@@ -9,7 +9,6 @@ enum { MOST_PIXEL_FIELDS = 16 };
 
 struct deep_scratch {
     struct pixel_list live;
-    struct pixel_list stopped;         /* copies of those that stop within a leaf */
     double *fields[MOST_PIXEL_FIELDS]; /* the live arrays that are in use, to move whole pixels */
     size_t field_count;
     void *memory; /* to be freed */
@@ -27,10 +26,8 @@ static inline size_t cohort_size(const struct pixel_range *cohort)
     return cohort->end - cohort->first;
 }
 
-/* Moves the marked pixels to the end of the cohort, and shortens the cohort to the others. If
- * `are_kept` is false, the marked ones are overwritten instead. */
-void split_off_marked(const struct deep_scratch *scratch, struct pixel_range *cohort,
-                      bool are_kept);
+/* Moves the marked pixels to the end of the cohort, and shortens the cohort to the others. */
+void split_off_marked(const struct deep_scratch *scratch, struct pixel_range *cohort);
 
 /* Adds the upper to the lower of two cohorts that have arrived at one index of the reference. */
 void join_cohorts(const struct deep_scratch *scratch, struct pixel_range *lower,

@@ -34,7 +34,7 @@ ALWAYS_INLINE struct pixel_range split_at_level(const struct deep_run *run,
         cohort->end = cohort->first;
     } else if (cohort->highest >= level) {
         run->sweeps->mark_large(run->pixels, in_form(run, cohort), level);
-        split_off_marked(run->scratch, cohort, true);
+        split_off_marked(run->scratch, cohort);
         large.lowest = level;
     }
     large.first = cohort->end;

@@ -133,6 +133,16 @@ ISA_FUNCTION void ISA(drop_cycles)(struct escape_run *run, int64_t longest_perio
         run->samples->count[(size_t)scratch->retired.sample[i]] = COUNT_PROVED_INSIDE;
 }
 
+/* The share that has just left shows how long orbits live. A short list is too small a sample for
+ * that, but its orbits are likely to last about as long again as they have. */
+ALWAYS_INLINE int64_t next_round(const struct escape_run *run, int64_t steps)
+{
+    const uint64_t life = 2 * (uint64_t)steps * (run->live + run->leaving) / (run->leaving + 1);
+    const uint64_t age = (uint64_t)run->elapsed;
+    const int64_t fitting = round_for_life(run->rule, life > age ? life : age);
+    return fitting > 2 * steps ? 2 * steps : fitting;
+}
+
 static uint64_t ISA(iterate)(const struct escape_rule *rule, struct samples *samples,
                              struct kernel_scratch *scratch, const struct control *control)
 {
@@ -166,9 +176,7 @@ static uint64_t ISA(iterate)(const struct escape_rule *rule, struct samples *sam
         ISA(compact_list)(&run);
         ISA(settle_retired)(&run, steps);
         run.elapsed += steps;
-        int64_t fitting = round_for_life(rule, 2 * (uint64_t)steps * (run.live + run.leaving) /
-                                                   (run.leaving + 1));
-        steps = fitting > 2 * steps ? 2 * steps : fitting;
+        steps = next_round(&run, steps);
         if (run.elapsed >= next_search) {
             next_search = run.elapsed < OLDEST_SEARCH ? SEARCH_GROWTH * run.elapsed : INT64_MAX;
             ISA(drop_cycles)(&run, run.period + run.elapsed / AGE_PER_PERIOD);

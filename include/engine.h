@@ -109,7 +109,7 @@ const struct plan_facts *plan_facts(const struct plan *plan);
 
 /* ---- Sampling. */
 
-/* The most samples in one call. */
+/* How many samples it usually pays to give one call. */
 size_t engine_batch_size(const struct engine *engine);
 
 /* In the form that this engine takes: a device makes its own points. For samples_free(), even if

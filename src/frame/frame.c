@@ -3,6 +3,7 @@
 
 #include "frame/extras.h"
 #include "frame/source.h"
+#include "frame/tile.h"
 
 static bool needs_derivative(const struct scene *scene, enum content content)
 {
@@ -113,6 +114,7 @@ bool frame_aim(struct frame *frame, const struct surveyor *surveyor, const struc
     if (!frame->plan)
         return false;
     frame->source = engine_source(surveyor->engine, frame->plan);
+    frame->source.batch_size = grown_batch_size(frame, frame->source.batch_size);
     return true;
 }
 

@@ -12,6 +12,9 @@ struct tile {
     uint8_t *pixels; /* where that pixel is in the band */
 };
 
+/* The samples that a batch of this frame should hold, for an engine that usually takes so many. */
+size_t grown_batch_size(const struct frame *frame, size_t usual);
+
 uint32_t pixels_in_a_band(const struct frame *frame);
 
 size_t tile_count(const struct frame *frame, const struct band *band);

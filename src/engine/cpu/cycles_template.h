@@ -57,38 +57,46 @@ ALWAYS_INLINE mask traps_disc(vec c_re, vec c_im, int64_t period, vec x, vec y, 
     return vec_less(vec_add(gap, reach), vec_mul(radius, vec_splat(1 - 0x1p-24)));
 }
 
+/* Takes one step of Newton's method towards f^p(z) = z. Returns the square of its length, and sets
+ * the slack, which is 1 - |multiplier|^2. */
+ALWAYS_INLINE vec newton_step(vec c_re, vec c_im, int64_t period, vec *x, vec *y, vec *slack)
+{
+    vec gap_x, gap_y, multiplier_x, multiplier_y;
+    go_round(c_re, c_im, period, *x, *y, &gap_x, &gap_y, &multiplier_x, &multiplier_y);
+    *slack = vec_sub(vec_splat(1), vec_norm(multiplier_x, multiplier_y));
+    /* z += gap / (1 - multiplier) */
+    const vec rest = vec_sub(vec_splat(1), multiplier_x);
+    const vec scale = vec_div(vec_splat(1), vec_norm(rest, multiplier_y));
+    const vec length = vec_mul(vec_norm(gap_x, gap_y), scale);
+    multiply_by(&gap_x, &gap_y, rest, multiplier_y);
+    *x = vec_fma(gap_x, scale, *x);
+    *y = vec_fma(gap_y, scale, *y);
+    return length;
+}
+
 /* Solves f^p(z) = z from z(p), for the `wanted` lanes at least. Returns those that it proves
- * inside. `gain` is |L|^2.
+ * inside. `gain` is |L|^2, and lengths here are those over |L|.
  *
- * In the small copy, a disc of radius s/8 round the fixed point, with s = 1 - |multiplier|^2,
- * shrinks by at least 3 s^2 / 64. So a gap below s^2 / 64 is good enough. Lengths here are those
- * over |L|. */
+ * In the small copy, a disc of radius s/8 round the fixed point, with s the slack, shrinks by at
+ * least 3 s^2 / 64. A step shorter than |s| / 16 leaves a gap under its own square, which is well
+ * within that, and changes s by a quarter at most. So it is the last, whatever the sign of s. */
 ALWAYS_INLINE uint64_t prove_cycle(vec c_re, vec c_im, int64_t period, vec x, vec y, vec gain,
                                    uint64_t wanted, struct cycle_search *search)
 {
-    for (int pass = 1;; pass++) {
-        vec gap_x, gap_y, multiplier_x, multiplier_y;
-        go_round(c_re, c_im, period, x, y, &gap_x, &gap_y, &multiplier_x, &multiplier_y);
+    vec slack = vec_splat(0);
+    uint64_t unfinished = wanted;
+    for (int pass = 0; pass < MOST_NEWTON_PASSES && unfinished; pass++) {
+        const vec length = vec_mul(newton_step(c_re, c_im, period, &x, &y, &slack), gain);
+        const vec allowed = vec_mul(slack, vec_splat(1.0 / 16));
+        unfinished = wanted & mask_bits(vec_less(vec_mul(allowed, allowed), length));
         search->steps += (uint64_t)period;
-        const vec slack = vec_sub(vec_splat(1), vec_norm(multiplier_x, multiplier_y));
-        const vec allowed = vec_mul(vec_mul(slack, slack), vec_splat(1.0 / 64));
-        const vec error = vec_mul(vec_norm(gap_x, gap_y), gain);
-        const uint64_t unfinished = mask_bits(vec_less(vec_mul(allowed, allowed), error));
-        if (!(unfinished & wanted) || pass == MOST_NEWTON_PASSES) {
-            const uint64_t attracting = mask_bits(vec_less(vec_splat(0), slack));
-            if (!(attracting & wanted))
-                return 0;
-            search->steps += (uint64_t)period;
-            const vec radius = vec_div(vec_mul(slack, vec_splat(1.0 / 8)), vec_sqrt(gain));
-            return attracting & mask_bits(traps_disc(c_re, c_im, period, x, y, radius));
-        }
-        /* z += gap / (1 - multiplier) */
-        const vec rest = vec_sub(vec_splat(1), multiplier_x);
-        const vec scale = vec_div(vec_splat(1), vec_norm(rest, multiplier_y));
-        multiply_by(&gap_x, &gap_y, rest, multiplier_y);
-        x = vec_fma(gap_x, scale, x);
-        y = vec_fma(gap_y, scale, y);
     }
+    const uint64_t attracting = mask_bits(vec_less(vec_splat(0), slack));
+    if (!(attracting & wanted))
+        return 0;
+    search->steps += (uint64_t)period;
+    const vec radius = vec_div(vec_mul(slack, vec_splat(1.0 / 8)), vec_sqrt(gain));
+    return attracting & mask_bits(traps_disc(c_re, c_im, period, x, y, radius));
 }
 
 /* Returns the lanes of one vector of c, among those `wanted`, that are proved inside. */

@@ -99,7 +99,7 @@ FLAGS := -std=c11 -D_GNU_SOURCE -Iinclude -Isrc -pthread -fopenmp-simd $(LIBRARY
 
 # An instruction set is enabled for its one object, so the program starts on any processor.
 $(OUT)/src/engine/cpu/avx2.o $(OUT)/src/numeric/fft/avx2.o: ISA_FLAGS := -mavx2 -mfma
-$(OUT)/src/engine/cpu/avx512.o: ISA_FLAGS := -mavx512f -mfma
+$(OUT)/src/engine/cpu/avx512.o $(OUT)/src/numeric/fft/avx512.o: ISA_FLAGS := -mavx512f -mfma
 $(OUT)/src/engine/cpu/sve.o: ISA_FLAGS := -march=armv8.2-a+sve
 
 # The kernels are inlined into a few huge functions, and gcc would spend half of their build on

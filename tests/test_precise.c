@@ -256,9 +256,9 @@ static void check_gmp_takes_over(struct trial *trial, int64_t places)
 static void gmp_takes_the_steps_that_might_not_be_exact(void **state)
 {
     const int64_t places = places_of(290);
-    struct digit_format format;
-    assert_true(digit_format_for(places, 1, &format));
     for (size_t k = 0; fft_kernel_at(k); k++) {
+        struct digit_format format;
+        assert_true(digit_format_for(fft_kernel_at(k)->lanes, places, 1, &format));
         struct trial trial;
         open_trial(&trial, FOLD_ABS, 2, fft_kernel_at(k));
         /* Every digit is half the base. */
@@ -276,32 +276,35 @@ static void gmp_takes_the_steps_that_might_not_be_exact(void **state)
 
 /* Equal digits pile up in one frequency. Their square is known: the terms of a degree, times d^2.
  */
+static void check_bound(const struct fft_kernel *kernel, struct fft_shape shape)
+{
+    const size_t count = fft_digit_count(shape);
+    const double re = floor(sqrt(0.7 * fft_greatest_norm(shape) / (double)count));
+    const double im = -floor(sqrt(0.3 * fft_greatest_norm(shape) / (double)count));
+    double *memory = calloc(6 * count, sizeof *memory);
+    const struct fft_polynomial digits = {.re = memory, .im = memory + count};
+    const struct fft_polynomial square = {.re = memory + 2 * count, .im = memory + 4 * count};
+    for (size_t i = 0; i < count; i++) {
+        digits.re[i] = re;
+        digits.im[i] = im;
+    }
+    struct fft fft;
+    assert_true(fft_open(&fft, shape));
+    kernel->square(&fft, digits, square);
+    for (size_t i = 0; i < 2 * count; i++) {
+        const double terms = (double)(i < count ? i + 1 : 2 * count - 1 - i);
+        assert_true(square.re[i] == terms * (re * re - im * im));
+        assert_true(square.im[i] == terms * 2 * re * im);
+    }
+    fft_close(&fft);
+    free(memory);
+}
+
 static void the_transform_is_exact_up_to_its_bound(void **state)
 {
-    for (int index = 0; index < 28; index++) {
-        const struct fft_shape shape = fft_shape_at(index);
-        const size_t count = fft_digit_count(shape);
-        const double re = floor(sqrt(0.7 * fft_greatest_norm(shape) / (double)count));
-        const double im = -floor(sqrt(0.3 * fft_greatest_norm(shape) / (double)count));
-        double *memory = calloc(6 * count, sizeof *memory);
-        const struct fft_polynomial digits = {.re = memory, .im = memory + count};
-        const struct fft_polynomial square = {.re = memory + 2 * count, .im = memory + 4 * count};
-        for (size_t i = 0; i < count; i++) {
-            digits.re[i] = re;
-            digits.im[i] = im;
-        }
-        struct fft fft;
-        assert_true(fft_open(&fft, shape));
-        for (size_t k = 0; fft_kernel_at(k); k++) {
-            fft_kernel_at(k)->square(&fft, digits, square);
-            for (size_t i = 0; i < 2 * count; i++) {
-                const double terms = (double)(i < count ? i + 1 : 2 * count - 1 - i);
-                assert_true(square.re[i] == terms * (re * re - im * im));
-                assert_true(square.im[i] == terms * 2 * re * im);
-            }
-        }
-        fft_close(&fft);
-        free(memory);
+    for (size_t k = 0; fft_kernel_at(k); k++) {
+        for (int index = 0; index < 28; index++)
+            check_bound(fft_kernel_at(k), fft_shape_at(fft_kernel_at(k)->lanes, index));
     }
 }
 

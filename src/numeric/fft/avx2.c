@@ -4,39 +4,41 @@
 #include "system.h"
 
 #define ISA(name) name##_avx2
+#define LANES 4
 
-typedef __m256d quad;
+typedef __m256d pack;
 
 // clang-format off
-ALWAYS_INLINE quad quad_splat(double value) { return _mm256_set1_pd(value); }
-ALWAYS_INLINE quad quad_load(const double *from) { return _mm256_loadu_pd(from); }
-ALWAYS_INLINE void quad_store(double *to, quad a) { _mm256_storeu_pd(to, a); }
-ALWAYS_INLINE quad quad_add(quad a, quad b) { return _mm256_add_pd(a, b); }
-ALWAYS_INLINE quad quad_sub(quad a, quad b) { return _mm256_sub_pd(a, b); }
-ALWAYS_INLINE quad quad_mul(quad a, quad b) { return _mm256_mul_pd(a, b); }
-ALWAYS_INLINE quad quad_fma(quad a, quad b, quad c) { return _mm256_fmadd_pd(a, b, c); }
-ALWAYS_INLINE quad quad_fnma(quad a, quad b, quad c) { return _mm256_fnmadd_pd(a, b, c); }
+ALWAYS_INLINE pack pack_splat(double value) { return _mm256_set1_pd(value); }
+ALWAYS_INLINE pack pack_load(const double *from) { return _mm256_loadu_pd(from); }
+ALWAYS_INLINE void pack_store(double *to, pack a) { _mm256_storeu_pd(to, a); }
+ALWAYS_INLINE pack pack_add(pack a, pack b) { return _mm256_add_pd(a, b); }
+ALWAYS_INLINE pack pack_sub(pack a, pack b) { return _mm256_sub_pd(a, b); }
+ALWAYS_INLINE pack pack_mul(pack a, pack b) { return _mm256_mul_pd(a, b); }
+ALWAYS_INLINE pack pack_fma(pack a, pack b, pack c) { return _mm256_fmadd_pd(a, b, c); }
+ALWAYS_INLINE pack pack_fnma(pack a, pack b, pack c) { return _mm256_fnmadd_pd(a, b, c); }
 // clang-format on
 
-ALWAYS_INLINE quad quad_shift_up(quad below, quad a)
+ALWAYS_INLINE pack pack_shift_up(pack below, pack a)
 {
     return _mm256_shuffle_pd(_mm256_permute2f128_pd(below, a, 0x21), a, 0x5);
 }
 
-ALWAYS_INLINE void quad_transpose(quad *a, quad *b, quad *c, quad *d)
+ALWAYS_INLINE void pack_transpose(pack a[LANES])
 {
-    const quad ab_even = _mm256_unpacklo_pd(*a, *b), ab_odd = _mm256_unpackhi_pd(*a, *b);
-    const quad cd_even = _mm256_unpacklo_pd(*c, *d), cd_odd = _mm256_unpackhi_pd(*c, *d);
-    *a = _mm256_permute2f128_pd(ab_even, cd_even, 0x20);
-    *b = _mm256_permute2f128_pd(ab_odd, cd_odd, 0x20);
-    *c = _mm256_permute2f128_pd(ab_even, cd_even, 0x31);
-    *d = _mm256_permute2f128_pd(ab_odd, cd_odd, 0x31);
+    const pack top_even = _mm256_unpacklo_pd(a[0], a[1]), top_odd = _mm256_unpackhi_pd(a[0], a[1]);
+    const pack end_even = _mm256_unpacklo_pd(a[2], a[3]), end_odd = _mm256_unpackhi_pd(a[2], a[3]);
+    a[0] = _mm256_permute2f128_pd(top_even, end_even, 0x20);
+    a[1] = _mm256_permute2f128_pd(top_odd, end_odd, 0x20);
+    a[2] = _mm256_permute2f128_pd(top_even, end_even, 0x31);
+    a[3] = _mm256_permute2f128_pd(top_odd, end_odd, 0x31);
 }
 
 #include "numeric/fft/fft_template.h"
 
 const struct fft_kernel fft_avx2 = {
     .name = "avx2",
+    .lanes = LANES,
     .least_bits = 700,
     .square = fft_square_avx2,
     .carry = fft_carry_avx2,

@@ -22,10 +22,10 @@ static double likely_norm(size_t count, int digit_bits)
     return power_of_two(2 * (int64_t)digit_bits) / 12 * (squares + 5 * 0.9 * sqrt(squares));
 }
 
-bool digit_format_for(int64_t places, int factors, struct digit_format *format)
+bool digit_format_for(int lanes, int64_t places, int factors, struct digit_format *format)
 {
     for (int index = 0;; index++) {
-        const struct fft_shape shape = fft_shape_at(index);
+        const struct fft_shape shape = fft_shape_at(lanes, index);
         const size_t count = fft_digit_count(shape);
         int digit_bits = MOST_DIGIT_BITS;
         while (factors * likely_norm(count, digit_bits) > fft_greatest_norm(shape))
@@ -55,7 +55,7 @@ bool digits_open(struct digit_arithmetic *arithmetic, const struct fft_kernel *k
         .kernel = kernel, .format = *format, .greatest_norm = fft_greatest_norm(format->shape)};
     /* A product is as long as two numbers. */
     const size_t bytes = (DIGITS_NUMBERS + 1 + 2 * 2) * (2 * format->count * sizeof(double));
-    double *memory = aligned_alloc(_Alignof(struct fft_row), bytes);
+    double *memory = aligned_alloc(FFT_ALIGNMENT, bytes);
     if (!memory)
         return false;
     arithmetic->memory = memset(memory, 0, bytes);
@@ -141,7 +141,7 @@ static double truncate_part(const struct digit_arithmetic *arithmetic, double *d
                             double *coefficients, size_t extra, const double *addend)
 {
     const struct digit_format *format = &arithmetic->format;
-    const size_t last = arithmetic->last_digit, first = last - last % FFT_LANES;
+    const size_t last = arithmetic->last_digit, first = last - last % FFT_MOST_LANES;
     const int64_t unit = INT64_C(1) << arithmetic->spare_bits;
     const struct tail tail = find_tail(coefficients, extra + last, format->digit_bits);
     const bool rounds_up = is_negative(coefficients, extra + format->count, format->digit_bits);

@@ -17,9 +17,9 @@ struct digit_format {
     int64_t places; /* the binary places that the fraction holds */
 };
 
-/* The shortest that holds so many binary places. `factors` is 1 if it is only for squares, and 2
- * for any product. False if there is none. */
-bool digit_format_for(int64_t places, int factors, struct digit_format *format);
+/* The shortest for a kernel of so many lanes that holds so many binary places. `factors` is 1 if it
+ * is only for squares, and 2 for any product. False if there is none. */
+bool digit_format_for(int lanes, int64_t places, int factors, struct digit_format *format);
 
 /* Each digit is an integer smaller than base - 1, of either sign. So a number has many spellings,
  * but has the sign of its first digit that is not 0. */

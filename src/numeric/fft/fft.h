@@ -8,17 +8,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The first split of the transform leaves four independent polynomials, one for each lane. */
-enum { FFT_LANES = 4 };
+enum { FFT_MOST_LANES = 8, FFT_ALIGNMENT = 64 };
 
-/* One complex number for each lane. */
-struct fft_row {
-    _Alignas(64) double re[FFT_LANES];
-    double im[FFT_LANES];
-};
-
-/* There are leaf * 4^passes rows, and the input has two digits for each. */
+/* The first split leaves an independent polynomial for each lane of a vector. A row holds one
+ * complex number for each lane: the real parts, and then the imaginary. There are leaf * 4^passes
+ * rows, and the input has half as many digits as they have numbers. */
 struct fft_shape {
+    int lanes;  /* 4 or 8 */
     int passes; /* of radix 4 */
     int leaf;   /* the length of the polynomials that remain, which are squared directly */
 };
@@ -28,8 +24,8 @@ struct fft_shape {
 
 struct fft {
     struct fft_shape shape;
-    struct fft_row *rows;
-    struct fft_row *twiddles; /* in the order of their first use */
+    void *rows;
+    void *twiddles; /* rows too, in the order of their first use */
 };
 
 /* The real and imaginary parts of a polynomial, lowest coefficient first. */
@@ -40,6 +36,7 @@ struct fft_polynomial {
 /* The loops for one instruction set. All give the same results, since those are exact. */
 struct fft_kernel {
     const char *name;
+    int lanes;
     int64_t least_bits; /* shorter numbers are squared sooner by GMP */
 
     /* Writes twice as many coefficients as there are digits. They are exact if the sum of the
@@ -49,19 +46,19 @@ struct fft_kernel {
 
     /* Writes coefficients + addend as digits from about -base/2 to base/2, and returns the
      * sum of their squares. Carries move up two places, so a digit may be over by
-     * |coefficient| / base^2 + 1; none may leave the top. `count` is a multiple of FFT_LANES, the
+     * |coefficient| / base^2 + 1; none may leave the top. `count` is a multiple of the lanes, the
      * addend may be NULL, and the digits may replace the coefficients. */
     double (*carry)(double *digits, const double *coefficients, const double *addend, size_t count,
                     double base);
 };
 
-extern const struct fft_kernel fft_portable, fft_avx2;
+extern const struct fft_kernel fft_portable, fft_avx2, fft_avx512;
 
 /* Those that this processor can run, slowest first; NULL past the last. */
 const struct fft_kernel *fft_kernel_at(size_t index);
 
-/* All shapes, shortest first. */
-struct fft_shape fft_shape_at(int index);
+/* All shapes with so many lanes, shortest first. */
+struct fft_shape fft_shape_at(int lanes, int index);
 
 static inline size_t fft_row_count(struct fft_shape shape)
 {
@@ -70,7 +67,7 @@ static inline size_t fft_row_count(struct fft_shape shape)
 
 static inline size_t fft_digit_count(struct fft_shape shape)
 {
-    return 2 * fft_row_count(shape);
+    return (size_t)shape.lanes / 2 * fft_row_count(shape);
 }
 
 /* No coefficient of an exact square is larger than this either. It is below 2^47. */

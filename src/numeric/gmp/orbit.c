@@ -172,7 +172,7 @@ static void review_format(struct precise_orbit *orbit)
     const int handicap = orbit->rounded.im.mantissa == 0 ? 3 : 1;
     struct digit_format format;
     if (!orbit->kernel || orbit->places < handicap * orbit->kernel->least_bits ||
-        !digit_format_for(orbit->places, factors, &format)) {
+        !digit_format_for(orbit->kernel->lanes, orbit->places, factors, &format)) {
         leave_digits(orbit);
     } else if (!orbit->is_in_digits || format.count != orbit->digits.format.count) {
         leave_digits(orbit);

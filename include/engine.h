@@ -85,6 +85,7 @@ struct plan_request {
     int64_t iteration_limit;
     double bailout;
     bool wants_derivative;
+    bool is_linear; /* takes only linear BLA steps, which is slower and rounds differently */
 };
 
 /* A plan is immutable, and borrows nothing from the request. A deep one extends or reuses a

@@ -69,6 +69,7 @@ struct escape_rule {
     double bailout;
     bool shortcuts; /* may work be skipped where that changes no count? */
     bool wants_derivative;
+    bool is_linear; /* must BLA steps do without their series? */
     struct formula formula;
 };
 

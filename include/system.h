@@ -46,6 +46,8 @@ static inline size_t larger(size_t a, size_t b)
 #define VECTORISED
 #endif
 
+enum { CACHE_LINE = 64 };
+
 /* An optimised leaf function gets no frame even with -fno-omit-frame-pointer, which hides its
  * caller from a profiler. Asking for the frame's address brings it back. */
 #ifdef MANDELBROT_KEEP_FRAMES

@@ -115,27 +115,33 @@ static void version_2_files_give_the_pixels_that_they_always_did(void **state)
     check_fixture("tests/data/version2-distance.png", "tests/data/version2-distance.png");
 }
 
-/* Rounding decides a deep view's unsettled pixels. The colours are fitted to some of those too, so
- * the others may round differently. */
-static void a_deep_version_2_file_keeps_its_settled_pixels(void **state)
+/* Rounding decides a deep view's unsettled pixels, and may move the others by a level. */
+static void check_deep_fixture(const char *picture)
 {
-    needs_library("MPFR", precise_library());
 #ifndef WITHOUT_MPFR
-    enum { ROUNDING = 2 };
-    struct job job = job_from("tests/data/version2-deep.png");
-    uint8_t *stored = stored_pixels("tests/data/version2-deep.png", &job);
-    uint8_t *rendered = render_rgb(job);
+    struct job job = job_from("%s", picture);
+    uint8_t *stored = stored_pixels(picture, &job), *rendered = render_rgb(job);
     size_t changed = 0;
-    for (size_t i = 0; i < 3 * pixels_in(&job); i++) {
-        if (abs(rendered[i] - stored[i]) > ROUNDING) {
-            assert_int_equal(settled_count(&job.scene, i / 3), UNSETTLED);
-            changed++;
-        }
+    for (size_t pixel = 0; pixel < pixels_in(&job); pixel++) {
+        int difference = 0;
+        for (size_t i = 3 * pixel; i < 3 * pixel + 3; i++)
+            difference |= abs(rendered[i] - stored[i]);
+        changed += difference > 0;
+        if (difference > 1)
+            assert_int_equal(settled_count(&job.scene, pixel), UNSETTLED);
     }
-    assert_in_range(changed, 0, 3 * pixels_in(&job) / 200);
+    assert_in_range(changed, 0, pixels_in(&job) / 5);
     free(stored);
     free(rendered);
 #endif
+}
+
+/* The colours of the dense one shift visibly if a few samples of its survey do. */
+static void deep_version_2_files_keep_their_settled_pixels(void **state)
+{
+    needs_library("MPFR", precise_library());
+    check_deep_fixture("tests/data/version2-deep.png");
+    check_deep_fixture("tests/data/version2-dense.png");
 }
 
 int main(void)
@@ -146,7 +152,7 @@ int main(void)
         cmocka_unit_test(flags_win_over_a_file_in_any_order),
         cmocka_unit_test(version_1_files_give_the_pixels_that_they_always_did),
         cmocka_unit_test(version_2_files_give_the_pixels_that_they_always_did),
-        cmocka_unit_test(a_deep_version_2_file_keeps_its_settled_pixels),
+        cmocka_unit_test(deep_version_2_files_keep_their_settled_pixels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

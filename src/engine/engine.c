@@ -100,6 +100,7 @@ static bool fill_plan(struct plan *plan, const struct plan_request *request,
                                                .bailout = request->bailout,
                                                .shortcuts = engine->options.shortcuts,
                                                .wants_derivative = request->wants_derivative,
+                                               .is_linear = request->is_linear,
                                                .formula = *request->formula},
                                       .blind_limit = LEAST_BLIND_LIMIT};
     if (needs_perturbation(request->view, request->formula, request->iteration_limit)) {

@@ -194,7 +194,8 @@ static const struct bla_node *take_node(struct tracer *tracer, int64_t most_iter
                      floatexp_multiply(tracer->radius, map_most_stretch(tracer->trace.derivative)));
     for (;; node++) {
         tracer->node = node + node->size;
-        if (reach.exponent < node->step.linear_level && tracer->node->start - node->start <= most_iterations)
+        if (reach.exponent < node->step.linear_level &&
+            tracer->node->start - node->start <= most_iterations)
             return node;
         if (node->size == 1)
             return NULL;

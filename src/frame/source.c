@@ -10,15 +10,21 @@ struct engine *engine_for(const struct method *method, struct error *error)
     return engine_open(&options, error);
 }
 
+struct plan_request request_for_scene(const struct scene *scene)
+{
+    return (struct plan_request){.view = &scene->view,
+                                 .formula = &scene->formula,
+                                 .iteration_limit = scene->iterations,
+                                 .bailout = scene->bailout};
+}
+
 struct plan *plan_scene(const struct surveyor *surveyor, const struct scene *scene,
                         int64_t iteration_limit, bool wants_derivative, struct error *error)
 {
     assert(iteration_limit != AUTO_ITERATIONS);
-    const struct plan_request request = {.view = &scene->view,
-                                         .formula = &scene->formula,
-                                         .iteration_limit = iteration_limit,
-                                         .bailout = scene->bailout,
-                                         .wants_derivative = wants_derivative};
+    struct plan_request request = request_for_scene(scene);
+    request.iteration_limit = iteration_limit;
+    request.wants_derivative = wants_derivative;
     return engine_plan(surveyor->engine, &request, surveyor->control, error);
 }
 

@@ -125,7 +125,11 @@ static void record_counts(const struct scene *scene, struct probe *grid, struct 
 bool survey_view(const struct surveyor *surveyor, const struct scene *scene, struct survey *survey,
                  struct error *error)
 {
-    struct plan *plan = plan_scene(surveyor, scene, scene->iterations, false, error);
+    /* The fit follows every probe, the unsettled ones too. So a stored recipe keeps its colours
+     * only while these are computed in the very same way. */
+    struct plan_request request = request_for_scene(scene);
+    request.is_linear = true;
+    struct plan *plan = engine_plan(surveyor->engine, &request, surveyor->control, error);
     if (!plan)
         return false;
     struct probe *grid = survey_grid(&scene->view, error);

@@ -9,7 +9,7 @@
 
 static const double PATCH_SECONDS = 0.5;           /* for all the patches */
 static const double PILOT_SECONDS = 0.05;          /* after which the limit grows no further */
-static const double WORKER_BYTES_PER_SAMPLE = 200; /* of its batch */
+static const double WORKER_BYTES_PER_SAMPLE = 150; /* of its batch */
 
 /* Resampling a pixel takes about as long as colouring this many. Slanted rows take longer, and
  * so does the third layer of cycling colours. */

@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { CACHE_LINE = 64, LINE_DOUBLES = CACHE_LINE / sizeof(double), PAGE_DOUBLES = 512 };
+enum { LINE_DOUBLES = CACHE_LINE / sizeof(double), PAGE_DOUBLES = 512 };
 
 void *allocate_arrays(double **const arrays[], size_t count, size_t length)
 {

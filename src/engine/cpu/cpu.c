@@ -4,7 +4,7 @@
 #include "engine/backend.h"
 
 /* More samples at once would fall out of the level-2 cache. Fewer would leave lanes empty for
- * longer while the last slow orbits finish. */
+ * longer while the last slow orbits finish; frame/tile.c takes more where that costs most. */
 enum { BATCH_SIZE = 8192 };
 
 enum { PEAK_STEPS = 1 << 22 };

@@ -13,7 +13,8 @@ static const double DIP = 0x1p-6;
 /* So does a folded part that is this much smaller than it was a step before. */
 static const double NEAR_MISS = 0x1p-16;
 
-/* The most that a leaf may multiply or divide |z|^2 by, so that doubles hold all its terms. */
+/* The most that a leaf may multiply or divide |z|^2 by, so that doubles hold all its terms. The
+ * largest, in its series, is the cube of the gain in |z|. */
 static const double LEAF_GAIN = 0x1p320;
 
 /* Below this depth spans are simply halved, which bounds the recursion. */

@@ -1,6 +1,7 @@
 /* Bilinear approximation: a binary tree of BLA steps over a reference orbit. A node takes any pixel
  * that is small enough across its whole span at once. A larger pixel tries the node's two halves,
- * and in the end iterates through a leaf. docs/engine.md derives the bound on the error.
+ * and in the end iterates through a leaf. The smallest pixels take a linear step, and the others a
+ * short series as well. docs/engine.md derives the bound on the error.
  *
  * Where Z dips towards 0 or nears a fold, the step stops being linear soonest. A BLA step does its
  * first iteration exactly, so spans are cut at those places, the worst first, and a pixel pays only

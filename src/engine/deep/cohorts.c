@@ -44,8 +44,9 @@ ALWAYS_INLINE void prefetch_nodes(const struct bla_table *table, const struct bl
     enum { NODES_AHEAD = 8 };
     if (table->nodes + table->nodes->size - node < NODES_AHEAD)
         return;
-    __builtin_prefetch(&node[NODES_AHEAD].step);
-    __builtin_prefetch(&node[NODES_AHEAD].step.a.exponent); /* 64 bytes on, in the next line */
+    const char *ahead = (const char *)&node[NODES_AHEAD];
+    for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE)
+        __builtin_prefetch(ahead + offset);
 }
 
 /* Takes a cohort from the node's start to its end, and shortens it to the pixels that arrive. */
@@ -53,7 +54,8 @@ static void cross_node(struct deep_run *run, struct pixel_range *cohort,
                        const struct bla_node *node)
 {
     prefetch_nodes(run->table, node);
-    const int64_t level = run->rule->shortcuts ? node->level : NO_LEVEL;
+    const int64_t level = usable_level(node->level, node->step.linear_level, run->rule->shortcuts,
+                                       run->rule->is_linear);
     if (cohort->lowest >= level) {
         cross_in_parts(run, cohort, node);
         return;

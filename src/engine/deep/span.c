@@ -88,7 +88,7 @@ ALWAYS_INLINE struct span measure_leaf(const struct span_rules *rules, int64_t s
                                   ? point_abs(b.right) * distortion
                                   : matrix_norm(matrix_multiply(b, request->shape));
         bend += bend_per_z * a_size;
-        squeeze = max_norm(squeeze, squeeze_per_z * a_size);
+        squeeze += squeeze_per_z * a_size;
         per_c += (bend_per_z + rules->tolerance * squeeze_per_z) * b_size;
         if (n == end)
             break;
@@ -172,10 +172,10 @@ struct span join_spans(const struct span_rules *rules, const struct span *first,
     const struct floatexp bend_per_z =
         floatexp_add(bend_at(z, stepper), floatexp_multiply(second->bend, slope));
     const struct floatexp squeeze_per_z =
-        floatexp_max(squeeze_at(z, stepper), floatexp_multiply(second->squeeze, slope));
+        floatexp_add(squeeze_at(z, stepper), floatexp_multiply(second->squeeze, slope));
     const struct floatexp a_size = floatexp_matrix_norm(first->a);
     span.bend = floatexp_add(first->bend, floatexp_multiply(bend_per_z, a_size));
-    span.squeeze = floatexp_max(first->squeeze, floatexp_multiply(squeeze_per_z, a_size));
+    span.squeeze = floatexp_add(first->squeeze, floatexp_multiply(squeeze_per_z, a_size));
     span.from_c += error_passed_on(rules, first, weight_of(rules, bend_per_z, squeeze_per_z));
     span.series = join_series(first, second, z, span.bend.exponent, stepper);
     return span;

@@ -206,6 +206,13 @@ ALWAYS_INLINE bool cross_leaf(struct work_item *item, orbit_state *orbit,
     return cross_leaf_carefully(item, orbit, reference, node->start, steps, unit);
 }
 
+ALWAYS_INLINE bool serves(const struct work_item *item, global const struct bla_node *node,
+                          long level)
+{
+    return level < usable_level(node->level, node->step.linear_level, item->task->shortcuts,
+                                item->task->is_linear);
+}
+
 /* Takes the pixel from the start of its node to the next one, or to the start of the next pass. */
 ALWAYS_INLINE bool cross_node(struct work_item *item, orbit_state *orbit,
                               global const struct point *points, global const struct bla_node *node)
@@ -222,13 +229,12 @@ ALWAYS_INLINE bool cross_node(struct work_item *item, orbit_state *orbit,
         if (node->size == 0 || cancels)
             return rebase(item, orbit, node->start, whole);
     }
-    const bool shortcuts = item->task->shortcuts;
-    for (; node->size > 1 && !(shortcuts && level < node->level); item->budget--) {
+    for (; node->size > 1 && !serves(item, node, level); item->budget--) {
         node++;
         orbit->node++;
     }
     orbit->node += node->size;
-    if (!(shortcuts && level < node->level))
+    if (!serves(item, node, level))
         return cross_leaf(item, orbit, points, node);
     const struct bla_step bla = node->step;
     take_bla_step(item, orbit, &bla);

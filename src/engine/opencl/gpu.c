@@ -56,7 +56,8 @@ static struct gpu_task task_for(const struct plane_map *map, const struct escape
         .wary_threshold = rule_lets_orbits_return(rule) ? -1 : wary_threshold_of(rule),
         .limit = rule->limit,
         .unit = map->exponent,
-        .shortcuts = rule->shortcuts};
+        .shortcuts = rule->shortcuts,
+        .is_linear = rule->is_linear};
 }
 
 static bool upload(struct gpu *gpu, cl_mem *buffer, void *array, size_t size, struct error *error)

@@ -14,7 +14,7 @@ struct gpu_task {
     double wary_threshold; /* blind steps that end within this hid no escape; negative if none do */
     int64_t limit;
     int64_t unit; /* of a deep view's offsets, as an exponent */
-    int64_t shortcuts;
+    int32_t shortcuts, is_linear;
     struct way_out way_out;
 };
 

@@ -51,6 +51,15 @@ struct bla_node {
     uint32_t size; /* the nodes in its subtree: 1 in a leaf */
 };
 
+/* The level below which a pixel may take a node's step, given the node's two. */
+ALWAYS_INLINE int64_t usable_level(int64_t level, int64_t linear_level, bool shortcuts,
+                                   bool is_linear)
+{
+    if (!shortcuts)
+        return NO_LEVEL;
+    return is_linear ? linear_level : level;
+}
+
 /* One exact iteration in that form. `unit` is the exponent of c's unit. */
 ALWAYS_INLINE struct bla_step exact_step(struct floatexp_parts reference, int64_t unit)
 {

@@ -91,10 +91,11 @@ struct bla_terms {
     struct floatexp_parts twice_parts; /* the same, for a fold, which can feel a far smaller part */
     struct point signs;
     struct floatexp_matrix a, b;
-    bool needs_series; /* may any of the pixels? */
+    bool needs_series; /* false if no pixel is large enough for it */
     struct series series;
-    double series_scale;  /* in the floatexp form, its exponent */
-    double least_bending; /* the size from which a pixel needs it; in that form, the level */
+    /* What w is multiplied by to give the series' variable, and the size from which a pixel needs
+     * the series. The floatexp form holds their exponents. */
+    double series_scale, least_bending;
 };
 
 /* 2^exponent, for the plain form. A coefficient that would overflow can only meet a z too small to

@@ -73,6 +73,13 @@ static void cross_node(struct deep_run *run, struct pixel_range *cohort,
 
 /* ---- Passes. */
 
+VECTORISED static void fill(double *array, size_t count, double value)
+{
+#pragma omp simd
+    for (size_t i = 0; i < count; i++)
+        array[i] = value;
+}
+
 /* Sets every number to `value` 2^exponent. */
 static void fill_numbers(const struct deep_run *run, struct floatexp_array array,
                          struct point value, int64_t exponent)
@@ -80,12 +87,10 @@ static void fill_numbers(const struct deep_run *run, struct floatexp_array array
     const size_t count = run->samples->length;
     const bool is_plain = !run->deep->is_extended || exponent > INT64_C(2) * LEAST_PLAIN_LEVEL;
     const double scale = is_plain ? power_of_two(exponent) : 1;
-    for (size_t i = 0; i < count; i++) {
-        array.x[i] = value.re * scale;
-        array.y[i] = value.im * scale;
-    }
-    for (size_t i = 0; run->deep->is_extended && i < count; i++)
-        array.exponent[i] = is_plain ? 0 : (double)exponent;
+    fill(array.x, count, value.re * scale);
+    fill(array.y, count, value.im * scale);
+    if (run->deep->is_extended)
+        fill(array.exponent, count, is_plain ? 0 : (double)exponent);
     use_fields(run->scratch, array, run->deep->is_extended);
 }
 
@@ -100,10 +105,10 @@ static struct pixel_range start_pixels(const struct deep_run *run)
     memcpy(pixels.c_re, samples.c_re, samples.length * sizeof(double));
     memcpy(pixels.c_im, samples.c_im, samples.length * sizeof(double));
     memset(pixels.start, 0, samples.length * sizeof(double));
-    for (int32_t i = 0; i < (int32_t)samples.length; i++) {
+    fill(samples.count, samples.length, COUNT_RAN_OUT);
+#pragma omp simd
+    for (int32_t i = 0; i < (int32_t)samples.length; i++)
         pixels.sample[i] = i;
-        samples.count[i] = COUNT_RAN_OUT;
-    }
     for (size_t which = 0; which < run->derivatives; which++)
         fill_numbers(run, pixels.derivatives[which],
                      which == 0 ? point_at(is_julia, 0) : point_at(0, is_julia), exponent);

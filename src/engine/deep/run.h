@@ -36,6 +36,7 @@ ALWAYS_INLINE struct pixel_range split_at_level(const struct deep_run *run,
         run->sweeps->mark_large(run->pixels, in_form(run, cohort), level);
         split_off_marked(run->scratch, cohort);
         large.lowest = level;
+        cohort->highest = level - 1;
     }
     large.first = cohort->end;
     return large;

@@ -16,13 +16,28 @@ static size_t bin_of(double count)
     return (parts.bits >> (52 - FRACTION_BITS_IN_A_BIN)) % BINS;
 }
 
-/* Returns how many there are. */
-static size_t list_long_orbits(const struct samples *samples, uint32_t *indices)
+ALWAYS_INLINE bool has_long_orbit(const double *counts, size_t length)
 {
+    int64_t found = 0;
+#pragma omp simd reduction(| : found)
+    for (size_t i = 0; i < length; i++)
+        found |= counts[i] > LONGEST_IN_PLACE;
+    return found;
+}
+
+/* Returns how many there are. They lie near the set, so most stretches have none. */
+VECTORISED static size_t list_long_orbits(const struct samples *samples, uint32_t *indices)
+{
+    enum { STRETCH = 64 };
     size_t length = 0;
-    for (uint32_t i = 0; i < samples->length; i++) {
-        indices[length] = i;
-        length += samples->count[i] > LONGEST_IN_PLACE;
+    for (size_t first = 0; first < samples->length; first += STRETCH) {
+        const size_t end = smaller(first + STRETCH, samples->length);
+        if (!has_long_orbit(samples->count + first, end - first))
+            continue;
+        for (size_t i = first; i < end; i++) {
+            indices[length] = (uint32_t)i;
+            length += samples->count[i] > LONGEST_IN_PLACE;
+        }
     }
     return length;
 }

@@ -112,6 +112,7 @@ static void a_cancelled_job_leaves_no_file(void **state)
 static void a_1080p_image_has_work_for_64_threads(void **state)
 {
     assert_true(render_stats(job_from("-c 9,9 -i 5000")).bands.bands >= 4 * 64);
+    assert_true(render_stats(job_from("-c 9,9 -i 5000 -s 2560x1440")).bands.bands >= 4 * 64);
     /* At a low limit no band can be slow, so fewer balance as well. */
     assert_true(render_stats(job_from("-i 1")).bands.bands >= 2 * 64);
 }

@@ -6,32 +6,29 @@ enum { TALL_TILE = 64 };
 /* An antialiased band also samples the rows above and below it, so it pays to be taller. */
 enum { BATCHES_IN_AN_ANTIALIASED_BAND = 2 };
 
-/* Bands grow only as long as there are this many to share among the threads. */
-enum { FEWEST_GROWN_BANDS = 128 };
-
 /* Up to this limit, compressing takes about as long as iterating, and has a cost for each band. So
- * bands grow, to this size. */
-enum { QUICK_LIMIT = 4096, LARGEST_QUICK_BAND = 1 << 15 };
+ * bands grow, to this size, as long as there are enough of them to share among many threads. */
+enum { QUICK_LIMIT = 4096, LARGEST_QUICK_BAND = 1 << 15, FEWEST_QUICK_BANDS = 128 };
 
-/* Past it, each batch ends with a few slow orbits in vectors that are nearly empty. So batches
- * grow, although they then outgrow the level-2 cache. */
-enum { LARGEST_SLOW_BATCH = 1 << 14 };
+/* Past it, each batch ends with a few slow orbits in vectors that are nearly empty, so batches
+ * grow instead. These bands differ more in their cost, so there must be more of them. */
+enum { LARGEST_SLOW_BATCH = 1 << 14, FEWEST_SLOW_BANDS = 256 };
 
 static size_t batches_in_a_band(const struct frame *frame)
 {
     return scene_needs_neighbours(&frame->scene) ? BATCHES_IN_AN_ANTIALIASED_BAND : 1;
 }
 
-static size_t largest_grown_band(const struct frame *frame)
+static size_t pixels_in(const struct frame *frame)
 {
-    return (size_t)frame->region.width * frame->region.height / FEWEST_GROWN_BANDS;
+    return (size_t)frame->region.width * frame->region.height;
 }
 
 size_t grown_batch_size(const struct frame *frame, size_t usual)
 {
     if (frame->scene.iterations <= QUICK_LIMIT)
         return usual;
-    const size_t largest = largest_grown_band(frame) / batches_in_a_band(frame);
+    const size_t largest = pixels_in(frame) / FEWEST_SLOW_BANDS / batches_in_a_band(frame);
     return larger(usual, smaller(largest, LARGEST_SLOW_BATCH));
 }
 
@@ -44,7 +41,8 @@ uint32_t pixels_in_a_band(const struct frame *frame)
         return (uint32_t)(usual / sample_layers(scene->view.antialias));
     if (scene->iterations > QUICK_LIMIT)
         return (uint32_t)usual;
-    return (uint32_t)larger(usual, smaller(largest_grown_band(frame), LARGEST_QUICK_BAND));
+    const size_t share = pixels_in(frame) / FEWEST_QUICK_BANDS;
+    return (uint32_t)larger(usual, smaller(share, LARGEST_QUICK_BAND));
 }
 
 struct tiling {

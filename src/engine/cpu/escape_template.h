@@ -41,7 +41,10 @@ ALWAYS_INLINE void advance_list(struct escape_run *run, int64_t steps, struct st
                end_round(&fixed, orbits, CHAIN(0, k), x##k, y##k, latest_start));
 
     for (size_t at = 0; at < fixed.live; at += GROUP) {
-        if (fits_short_group(fixed.live - at)) {
+        if (fixed.live - at <= vec_lanes()) {
+            TAKE_BLIND_STEPS(ONE_CHAIN, steps)
+            ONE_CHAIN(END)
+        } else if (fits_short_group(fixed.live - at)) {
             TAKE_BLIND_STEPS(EACH_SHORT_CHAIN, steps)
             EACH_SHORT_CHAIN(END)
         } else {

@@ -87,6 +87,21 @@ ALWAYS_INLINE bool scout_for_cycle(struct escape_run *run, struct orbit_list orb
     return run->was_inside;
 }
 
+/* A group that follows one with a cycle most often lies wholly in the same component. Proving that
+ * in place spares it the live list. */
+ALWAYS_INLINE bool continues_component(struct escape_run *run, struct orbit_list orbits, size_t at)
+{
+    const uint64_t all = low_bits(vec_lanes());
+    struct cycle_search search = {.longest_period = run->period};
+    bool is_inside = run->was_inside;
+    for (size_t end = at + GROUP; is_inside && end > at; end -= vec_lanes()) {
+        const size_t first = end - vec_lanes();
+        is_inside = ISA(find_cycles)(orbits.c_re + first, orbits.c_im + first, all, &search) == all;
+    }
+    run->iterations += search.steps * vec_lanes();
+    return is_inside;
+}
+
 /* Runs a group in place until an orbit leaves, the limit is reached, or they seem to repeat.
  * Returns the steps executed. */
 ALWAYS_INLINE int64_t run_group(struct escape_run *run, struct orbit_list orbits, size_t at,
@@ -177,7 +192,10 @@ ALWAYS_INLINE void run_groups(struct escape_run *run, struct stepper stepper)
         samples->c_im[i] = samples->c_im[i - 1];
     }
     for (size_t at = 0; at < samples->length; at += GROUP) {
-        if (start_group(run, orbits, at)) {
+        bool is_inside = start_group(run, orbits, at);
+        if (!is_inside)
+            is_inside = continues_component(run, orbits, at);
+        if (is_inside) {
             set_counts(orbits, at, COUNT_PROVED_INSIDE);
             continue;
         }

@@ -11,9 +11,11 @@
 
 #define GROUP GROUP_OF(EACH_CHAIN)
 
-/* The end of a list seldom fills a group. Four chains take no longer than one, which must wait for
- * each result, and up to half as long as a whole group. */
+/* The end of a list seldom fills a group. Four chains take little longer than one, which must wait
+ * for each result, and up to half as long as a whole group. That little counts only for the last
+ * few orbits of a batch, which may go on alone to the limit. */
 #define EACH_SHORT_CHAIN(DO) DO(0) DO(1) DO(2) DO(3)
+#define ONE_CHAIN(DO) DO(0)
 
 ALWAYS_INLINE bool fits_short_group(size_t orbits)
 {

@@ -109,12 +109,13 @@ ALWAYS_INLINE row split_in_four(struct fft_polynomial digits, size_t low, size_t
 static void ISA(split_into_lanes)(struct stored_row *rows, size_t count,
                                   struct fft_polynomial digits)
 {
-    const row roots = {pack_load(EIGHTH_ROOTS[0]), pack_load(EIGHTH_ROOTS[1])};
     const size_t half = LANES / 4 * count;
     for (size_t i = 0; i < count; i++) {
         row sum = split_in_four(digits, i, half + i);
-        if (LANES == 8)
+        if (LANES == 8) {
+            const row roots = {pack_load(EIGHTH_ROOTS[0]), pack_load(EIGHTH_ROOTS[1])};
             sum = row_fma(split_in_four(digits, count + i, half + count + i), roots, sum);
+        }
         row_store(&rows[i], sum);
     }
 }

@@ -8,14 +8,17 @@ const char *__lsan_default_options(void);
 const char *__lsan_default_suppressions(void);
 const char *__tsan_default_options(void);
 
-/* A suppression matches a library in the stack of the allocation. MPI's libraries have no frame
+/* Up to gcc 13, the runtime guesses the bounds of a loaded library's thread-local block from its
+ * address. A wrong guess crashes the leak check, so those blocks are not tracked.
+ *
+ * A suppression matches a library in the stack of the allocation. MPI's libraries have no frame
  * pointers, so only the slow unwinder finds them there. */
 const char *__asan_default_options(void)
 {
 #ifdef WITH_MPI
-    return "fast_unwind_on_malloc=0";
+    return "intercept_tls_get_addr=0:fast_unwind_on_malloc=0";
 #else
-    return "";
+    return "intercept_tls_get_addr=0";
 #endif
 }
 

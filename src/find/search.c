@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+#include "engine/deep/jacobian.h"
 #include "find/place.h"
 
 enum {
@@ -35,11 +36,6 @@ struct search {
     struct cell *cells;
     size_t count;
 };
-
-static double length_of(struct point a)
-{
-    return sqrt(a.re * a.re + a.im * a.im);
-}
 
 static struct point half_sides(const struct search *search, int depth)
 {
@@ -104,7 +100,7 @@ static const struct trace *find_mark(const struct search *search, const struct m
     for (size_t i = marks->count; i-- > 0;) {
         const struct trace *mark = &marks->kept[i];
         const bool repels = trace_has_grown(trace, mark);
-        if (repels && length_of(step_to_mark(search, trace, mark)) < radius)
+        if (repels && point_abs(step_to_mark(search, trace, mark)) < radius)
             return mark;
     }
     return NULL;
@@ -117,14 +113,14 @@ static bool propose(struct search *search, struct cell *cell, struct error *erro
     const int64_t horizon =
         cell->depth == 0 ? search->request->budget.longest_orbit : 4 * cell->from + 256;
     /* The margin is for what the first order leaves out. */
-    const double radius = 1.5 * length_of(half_sides(search, cell->depth));
+    const double radius = 1.5 * point_abs(half_sides(search, cell->depth));
     struct marks marks = {.next_distance = radius * power_of_two(TRACER_BITS)};
     tracer_begin(search->tracer, to_plane(search, cell->middle),
                  floatexp_scale(map_most_stretch(search->to_plane), radius));
     while (cell->state == CELL_UNTRACED && trace->n < horizon) {
         if (!tracer_advance(search->tracer, horizon, error))
             return false;
-        const double distance = length_of(newton_step(search, trace->derivative, trace->z));
+        const double distance = point_abs(newton_step(search, trace->derivative, trace->z));
         const struct trace *mark = NULL;
         if (!search->request->wants_nucleus) {
             mark = find_mark(search, &marks, trace, radius);
@@ -188,7 +184,7 @@ static bool is_wanted(const struct search *search, const struct equation *equati
     const struct search_request *request = search->request;
     const struct trace *trace = &search->tracer->trace;
     if (fabs(at.re) > request->half_width || fabs(at.im) > request->half_height ||
-        length_of(at) > request->radius)
+        point_abs(at) > request->radius)
         return false;
     if (!equation->is_nucleus)
         return trace_has_grown(trace, &pass->at_mark);
@@ -220,7 +216,7 @@ static bool try_cell(struct search *search, const struct cell *cell, struct root
 {
     const struct equation equation = {
         .is_nucleus = search->request->wants_nucleus, .mark = cell->mark, .end = cell->from};
-    const double radius = length_of(half_sides(search, cell->depth));
+    const double radius = point_abs(half_sides(search, cell->depth));
     struct point at = cell->middle;
     for (int i = 0; i < MOST_NEWTON_PASSES; i++) {
         struct pass pass;
@@ -233,7 +229,7 @@ static bool try_cell(struct search *search, const struct cell *cell, struct root
         if (max_norm(at.re - cell->middle.re, at.im - cell->middle.im) > 3 * radius)
             return true;
         const bool has_converged =
-            length_of(step) < radius * power_of_two(-CONVERGED_BITS) &&
+            point_abs(step) < radius * power_of_two(-CONVERGED_BITS) &&
             to_plane(search, step).exponent < pass.basin.exponent - CONVERGED_BITS;
         if (has_converged && is_wanted(search, &equation, &pass, at))
             return confirm(search, &equation, at, root, error);
@@ -252,7 +248,7 @@ static void add_quarters(struct search *search, const struct cell *cell)
         const struct point middle = {.re = cell->middle.re + (i % 2 ? half.re : -half.re),
                                      .im = cell->middle.im + (i / 2 ? half.im : -half.im)};
         assert(search->count < MOST_CELLS);
-        if (length_of(middle) - length_of(half) < search->request->radius)
+        if (point_abs(middle) - point_abs(half) < search->request->radius)
             search->cells[search->count++] =
                 (struct cell){.middle = middle, .depth = cell->depth + 1, .from = cell->from};
     }
@@ -261,7 +257,7 @@ static void add_quarters(struct search *search, const struct cell *cell)
 /* Between equals, the cell nearer to the centre. */
 static bool goes_before(const struct cell *a, const struct cell *b)
 {
-    return a->from != b->from ? a->from < b->from : length_of(a->middle) < length_of(b->middle);
+    return a->from != b->from ? a->from < b->from : point_abs(a->middle) < point_abs(b->middle);
 }
 
 static struct cell take_first(struct search *search)
@@ -310,7 +306,7 @@ bool search_view(struct tracer *tracer, const struct search_request *request, st
                             .cells = allocate_zeroed(MOST_CELLS * sizeof(struct cell), error)};
     *root = (struct root){0};
     bool ok = search.cells != NULL;
-    const double radius = fmin(request->radius, length_of(half_sides(&search, 0)));
+    const double radius = fmin(request->radius, point_abs(half_sides(&search, 0)));
     if (ok)
         ok = tracer_open(tracer, radius, request->budget.longest_orbit, error);
     search.count = tracer->first ? 1 : 0;

@@ -151,6 +151,17 @@ ALWAYS_INLINE int64_t parts_exponent(struct floatexp_parts z)
     return z.re.exponent > z.im.exponent ? z.re.exponent : z.im.exponent;
 }
 
+/* A part far too small to matter becomes 0, before its products can be slow subnormals. */
+ALWAYS_INLINE struct floatexp_parts parts_without_negligible(struct floatexp_parts z)
+{
+    const int64_t least = parts_exponent(z) - 200;
+    if (z.re.exponent < least)
+        z.re = floatexp_make(0, 0);
+    if (z.im.exponent < least)
+        z.im = floatexp_make(0, 0);
+    return z;
+}
+
 ALWAYS_INLINE struct floatexp_complex complex_of_parts(struct floatexp_parts z)
 {
     const int64_t exponent = parts_exponent(z);

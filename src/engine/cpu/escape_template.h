@@ -92,7 +92,7 @@ ALWAYS_INLINE void settle_retired(struct escape_run *run, int64_t steps, struct 
 
     for (size_t at = 0; at < run->leaving; at += vec_lanes()) {
         uint64_t grazing = settle_counts(run, orbits, at) & lanes_before(at, run->leaving);
-        for (size_t i = at; i < smaller_size(at + vec_lanes(), run->leaving); i++) {
+        for (size_t i = at; i < smaller(at + vec_lanes(), run->leaving); i++) {
             int64_t sample = (int64_t)orbits.sample[i];
             samples.count[sample] = orbits.count[i];
             samples.z_re[sample] = orbits.x[i];

@@ -200,7 +200,7 @@ ALWAYS_INLINE void run_groups(struct escape_run *run, struct stepper stepper)
             continue;
         }
         const int64_t steps = run_group(run, orbits, at, stepper);
-        run->iterations += (uint64_t)steps * smaller_size(GROUP, samples->length - at);
+        run->iterations += (uint64_t)steps * smaller(GROUP, samples->length - at);
         if (steps > LONGEST_ROUND && control_is_cancelled(run->control))
             return;
         for (size_t i = at; i < at + GROUP; i += vec_lanes())

@@ -21,15 +21,10 @@ enum { MOST_LANES = 32, MOST_CHAINS = 8 };
 #define RELOAD_FROM_MEMORY() __asm__ volatile("" : : : "memory")
 #define RELOAD_ARRAY(array) __asm__ volatile("" : : "r"(array) : "memory")
 
-ALWAYS_INLINE size_t smaller_size(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 /* The lanes of the vector at `at` that lie before `end`. */
 ALWAYS_INLINE uint64_t lanes_before(size_t at, size_t end)
 {
-    return at < end ? low_bits(smaller_size(end - at, vec_lanes())) : 0;
+    return at < end ? low_bits(smaller(end - at, vec_lanes())) : 0;
 }
 
 /* The same as a mask. */

@@ -42,14 +42,19 @@ ALWAYS_INLINE double matrix_norm(struct matrix m)
     return q.re == 0 && q.im == 0 ? point_abs(p) : point_abs(p) + point_abs(q);
 }
 
+ALWAYS_INLINE struct point point_multiply(struct point a, struct point b)
+{
+    return matrix_apply(matrix_of(a), b);
+}
+
 /* base^power, for a power of 1 or more. */
 ALWAYS_INLINE struct point point_power(struct point base, int power)
 {
     struct point product = base;
     for (int bit = 30 - __builtin_clz((unsigned)power); bit >= 0; bit--) {
-        product = matrix_apply(matrix_of(product), product);
+        product = point_multiply(product, product);
         if (power >> bit & 1)
-            product = matrix_apply(matrix_of(product), base);
+            product = point_multiply(product, base);
     }
     return product;
 }

@@ -54,15 +54,8 @@ ALWAYS_INLINE bool store_point(struct reference *reference, int64_t index, struc
 ALWAYS_INLINE struct floatexp_parts present_z(const struct reference *reference,
                                               struct stepper stepper)
 {
-    enum { NEGLIGIBLE_BITS = 200 };
-    struct floatexp_parts z = precise_z_parts(reference->precise);
-    if (has_crease(stepper.fold))
-        return z;
-    if (z.re.exponent < z.im.exponent - NEGLIGIBLE_BITS)
-        z.re = floatexp_make(0, 0);
-    if (z.im.exponent < z.re.exponent - NEGLIGIBLE_BITS)
-        z.im = floatexp_make(0, 0);
-    return z;
+    const struct floatexp_parts z = precise_z_parts(reference->precise);
+    return has_crease(stepper.fold) ? z : parts_without_negligible(z);
 }
 
 /* Is every pixel in the cycle too? So if none has strayed enough to contract much less than Z. */

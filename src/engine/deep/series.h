@@ -4,11 +4,6 @@
 
 #include "engine/deep/jacobian.h"
 
-ALWAYS_INLINE struct point point_multiply(struct point a, struct point b)
-{
-    return matrix_apply(matrix_of(a), b);
-}
-
 /* a + factor b */
 ALWAYS_INLINE struct point point_add_scaled(struct point a, double factor, struct point b)
 {

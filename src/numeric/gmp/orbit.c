@@ -295,19 +295,9 @@ struct floatexp_parts precise_z_parts(const struct precise_orbit *orbit)
     return orbit->rounded;
 }
 
-/* A part far too small to matter becomes 0, before its products can be slow subnormals. */
-static double align_part(struct floatexp part, int64_t exponent)
-{
-    const int64_t shift = part.exponent - exponent;
-    return part.mantissa * (shift < -200 ? 0 : power_of_two(shift));
-}
-
 struct floatexp_complex precise_z(const struct precise_orbit *orbit)
 {
-    const struct floatexp re = orbit->rounded.re, im = orbit->rounded.im;
-    const int64_t exponent = re.exponent > im.exponent ? re.exponent : im.exponent;
-    return (struct floatexp_complex){
-        .re = align_part(re, exponent), .im = align_part(im, exponent), .exponent = exponent};
+    return complex_of_parts(parts_without_negligible(orbit->rounded));
 }
 
 void precise_z_fixed(const struct precise_orbit *orbit, struct fixed *z, int64_t places)

@@ -28,6 +28,7 @@ typedef bool mask;
 #define vec_less(a, b) ((a) < (b))
 #define vec_at_most(a, b) ((a) <= (b))
 #define mask_or(a, b) ((a) || (b))
+#define mask_bits(m) (m)
 #define vec_min(a, b) fmin(a, b)
 #define vec_equal(a, b) ((a) == (b))
 #define vec_select(m, yes, no) ((m) ? (yes) : (no))

@@ -249,7 +249,8 @@ ALWAYS_INLINE void apply_bla(vec *x, vec *y, vec *exponent, vec c_re, vec c_im,
 {
     const mask bends = bending_lanes(*x, *y, *exponent, terms, is_floatexp);
     apply_formula(x, y, exponent, terms, stepper, is_floatexp);
-    if (terms->needs_series)
+    /* Often only a few of a cohort bend, and those are neighbours. */
+    if (terms->needs_series && mask_bits(bends))
         apply_series(x, y, *x, *y, *exponent, bends, terms, false, is_floatexp);
     apply_coefficients(x, y, exponent, c_re, c_im, terms, is_floatexp);
 }

@@ -5,12 +5,12 @@ cd "$(dirname "$0")/.."
 
 out=builds/fuzz
 parsers=("$@")
-[ $# -gt 0 ] || parsers=(par toml palette kalles pasted png exr recipe arguments formula)
+[ $# -gt 0 ] || parsers=(par toml palette kalles pasted png jpeg exr recipe arguments formula)
 
 read -ra make <<<"${MAKE:-make}"
 "${make[@]}" -s -f .make/build.mk VARIANT=release SANITIZE=1 TAG=fuzz CC=clang OPENCL=0 \
     CFLAGS=-fsanitize=fuzzer-no-link fuzzer
-mkdir -p $out/{arguments,recipe,formula}
+mkdir -p $out/{arguments,recipe,formula,jpeg}
 
 # The setters are found sooner if the fuzzer knows their names.
 {
@@ -25,6 +25,7 @@ cp tests/data/version*.recipe $out/recipe/
 for picture in tests/data/version3*.png; do
     ./mandelbrot -q "$picture" --save "$out/recipe/${picture##*/}.recipe"
 done
+./mandelbrot -q -s 8x8 --color-period 9 -o $out/jpeg/ours.jpg
 # Small files of samples: our own, and the same as each of the other programs' by hiding attributes.
 if [[ " ${parsers[*]} " == *" exr "* ]]; then
     mkdir -p $out/exr

@@ -27,6 +27,14 @@ ISAL.libs    = -lisal
 ISAL.with    = src/formats/deflate_fast_isal.c
 ISAL.without = src/formats/deflate_fast_zlib.c
 
+# jpeglib.h does not compile by itself.
+LIBRARIES += JPEG
+JPEG.purpose = JPEG files
+JPEG.header  = jerror.h
+JPEG.libs    = -ljpeg
+JPEG.with    = src/formats/jpeg_libjpeg.c
+JPEG.without = src/formats/jpeg_none.c
+
 LIBRARIES += MPFR
 MPFR.purpose = deep zoom
 MPFR.header  = mpfr.h

@@ -73,6 +73,7 @@ struct look {
     double density; /* multiplies the cycles that are fitted */
     double offset;  /* in cycles */
     hex_color inside;
+    bool is_inside_transparent; /* `inside` is then black */
     bool is_reversed;
     enum shade shade;
     bool is_glossy;     /* the relief of version 1 recipes */
@@ -247,12 +248,16 @@ void color_curve_add(const struct color_curve *curve, const double *counts, size
 
 /* ---- The colour table. The colormap gives each sample an index into it. */
 
-/* A colour in linear light, in which mixing is physical. */
+/* A colour in linear light, in which mixing is physical. The fourth channel is its transparency,
+ * so 0 is opaque. What is transparent adds no light to a mixture. */
 struct light {
-    _Alignas(16) float channel[4]; /* R, G, B and a spare, to fill a vector */
+    _Alignas(16) float channel[4];
 };
 
+enum { TRANSPARENCY = 3 };
+
 struct light light_of(struct color color);
+struct light light_of_inside(const struct look *look);
 
 /* With fewer entries, neighbours in a steep palette would be levels apart and show as bands. With
  * more, the tables would crowd the cache. */
@@ -263,17 +268,18 @@ enum { COLOR_TABLE_SIZE = 4096, SRGB_CURVE_STEPS = 1024 };
 #define INSIDE_INDEX (-1.0F)
 
 struct color_table {
-    uint8_t rgb[COLOR_TABLE_SIZE + 1][4]; /* R, G, B and a spare; the inside's comes last */
+    uint8_t rgb[COLOR_TABLE_SIZE + 1][4]; /* R, G, B and alpha; the inside's comes last */
     /* The first comes again at the end, and then the inside's twice, so that each has a next. */
     struct light lights[COLOR_TABLE_SIZE + 3];
     /* sRGB by the square root of the light, against which it is nearly straight. */
     float srgb_curve[SRGB_CURVE_STEPS + 2];
+    bool has_transparency;
 };
 
 /* One cycle of the look's palette. To be freed. */
 struct color_table *color_table_make(const struct look *look);
 
-/* The nearest entry of each index, in three bytes. */
+/* The nearest entry of each index, in three bytes, or four if the table has transparency. */
 void color_table_rgb(const struct color_table *table, const float *indices, size_t length,
                      uint8_t *rgb);
 
@@ -304,12 +310,13 @@ void shade_apply(const struct lighting *lighting, const struct samples *samples,
 
 /* ---- From light to the levels of a file. */
 
-/* Turns light into sRGB from 0 to 1, in place. */
+/* Turns light into sRGB from 0 to 1, in place. A partly transparent one gets the colour of the
+ * rest. */
 void encode_srgb(const struct color_table *table, struct light *colors, size_t length);
 
 /* The dither depends only on a pixel's place in the whole image, so crops and bands join. */
 struct quantiser {
-    bool is_16_bit, dithers;
+    bool is_16_bit, has_alpha, dithers;
     uint32_t x, y; /* of the row's first pixel */
 };
 

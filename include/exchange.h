@@ -33,7 +33,7 @@ unsigned scan_parts(const char *list);
 /* ---- Reading. */
 
 /* What a file was read as. A .par may name a map, which is a second file. */
-enum input_kind { INPUT_NONE, INPUT_TEXT, INPUT_PNG, INPUT_SAMPLES, INPUT_COLORS };
+enum input_kind { INPUT_NONE, INPUT_TEXT, INPUT_PNG, INPUT_JPEG, INPUT_SAMPLES, INPUT_COLORS };
 
 struct import_sink {
     /* The same setter that flags use. Texts are only valid during the call. On failure the importer

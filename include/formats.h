@@ -16,18 +16,24 @@ enum content {
     CONTENT_DISTANCE,
     CONTENT_RGB,
     CONTENT_RGB16,
-    CONTENT_SAMPLES /* RGB16, and the band also brings every sample */
+    CONTENT_SAMPLES, /* RGB16, and the band also brings every sample */
+    /* The last three again, with alpha after colours that are not multiplied by it. */
+    CONTENT_RGBA,
+    CONTENT_RGBA16,
+    CONTENT_SAMPLES_ALPHA
 };
 
 size_t content_size(enum content content);
 bool is_color(enum content content);
 bool has_16_bits(enum content content);
+bool has_alpha(enum content content);
+bool has_samples(enum content content);
 
 /* A band of rows is the one unit of work. */
 struct band {
     uint32_t first_row, rows;
     uint8_t *pixels;             /* top row first, with no padding */
-    struct file_sample *samples; /* for CONTENT_SAMPLES: by row, then by layer, then by column */
+    struct file_sample *samples; /* if it has_samples(): by row, then by layer, then by column */
 };
 
 /* An encoded band. */
@@ -59,6 +65,7 @@ struct image_spec {
     uint32_t width, height;
     enum content content;
     enum compression compression;
+    int quality;  /* of a JPEG */
     char *recipe; /* or NULL; needed only to begin the file */
     double dpi;   /* 0 if there is none */
     struct frame_rate rate;
@@ -97,8 +104,10 @@ struct writer {
 };
 
 struct image_format {
-    const char *name; /* also its extension */
-    bool holds_numbers, holds_16_bits, holds_recipe, holds_samples;
+    const char *name;            /* also its extension */
+    const char *other_extension; /* or NULL */
+    const char *lack;            /* the library that this build is without, and how to get it */
+    bool holds_numbers, holds_16_bits, holds_alpha, holds_recipe, holds_samples;
     bool is_movie;
     bool is_bottom_up;                           /* the file starts with the last band */
     const struct ffmpeg_encoder *ffmpeg_encoder; /* if it is ffmpeg that writes the file */
@@ -108,6 +117,7 @@ struct image_format {
     uint64_t largest_file;
     bool needs_even_sides;
 
+    uint32_t block_rows;           /* a band begins at a multiple of this, unless it is 0 */
     uint32_t held_bytes_per_pixel; /* what it cannot stream, and keeps until the image ends */
     const char *last_bytes;        /* of a whole file, where file_size() cannot tell */
 
@@ -123,8 +133,12 @@ struct image_format {
     uint64_t (*file_size)(const struct image_spec *spec);
 };
 
-extern const struct image_format format_png, format_ppm, format_bmp, format_npy, format_exr;
-extern const struct image_format format_y4m, format_mp4, format_webm, format_gif, format_none;
+bool refuse_lacking_format(const struct image_format *format, const char *path,
+                           struct error *error);
+
+extern const struct image_format format_png, format_jpg, format_ppm, format_bmp, format_npy;
+extern const struct image_format format_exr, format_y4m, format_mp4, format_webm, format_gif,
+    format_none;
 
 /* ---- MP4, WebM and GIF go through the user's ffmpeg, as frames of raw RGB. */
 

@@ -93,6 +93,7 @@ struct sink {
     struct piece_sink in_order; /* then takes the pieces, if it has a function */
     bool is_bottom_up;          /* it wants the last band first */
     bool wants_checksum;        /* of the pixels that it is given */
+    uint32_t block_rows;        /* a band begins at a multiple of this, unless it is 0 */
     uint32_t least_band_pixels;
 };
 
@@ -129,7 +130,7 @@ struct painter {
     const void *context;
     uint32_t width, height;
     enum content content;
-    uint32_t sample_layers;                                  /* for CONTENT_SAMPLES */
+    uint32_t sample_layers;                                  /* if it has_samples() */
     uint32_t band_pixels;                                    /* about how many suit it */
     void *(*open)(const void *context, struct error *error); /* NULL if it needs no state */
     /* Fills in the worker's band, and ends with send_to_sink(). */
@@ -221,6 +222,8 @@ bool survey_colors(const struct surveyor *surveyor, const struct scene *scene,
 
 static inline enum content scene_content(const struct scene *scene)
 {
+    if (scene->look.is_inside_transparent)
+        return scene->is_16_bit ? CONTENT_RGBA16 : CONTENT_RGBA;
     return scene->is_16_bit ? CONTENT_RGB16 : CONTENT_RGB;
 }
 

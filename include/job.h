@@ -46,7 +46,8 @@ struct job {
     const struct image_format *format;
     enum content data; /* for a format that holds numbers */
     enum compression compression;
-    double dpi; /* 0 if there is none */
+    int quality; /* of a JPEG */
+    double dpi;  /* 0 if there is none */
     bool wants_checksum;
     bool inherits_limit; /* which was chosen for another view */
     /* The first is for the job of a recipe that is too old to hold a fit, and the second for a job

@@ -143,7 +143,6 @@ enum option_type {
     TYPE_CHOICE,
     TYPE_INTEGER,
     TYPE_REAL,
-    TYPE_COLOR,
     TYPE_TEXT,
     TYPE_PATH
 };

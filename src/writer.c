@@ -10,7 +10,7 @@
 enum { SMALL_PNG_BAND_PIXELS = 1 << 17 };
 
 static const struct image_format *const FORMATS[] = {
-    &format_png, &format_ppm, &format_bmp,  &format_npy, &format_exr,
+    &format_png, &format_jpg, &format_ppm,  &format_bmp, &format_npy,  &format_exr,
     &format_y4m, &format_mp4, &format_webm, &format_gif, &format_none,
 };
 
@@ -23,6 +23,9 @@ const struct image_format *image_format_of_path(const char *path)
 {
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < COUNT_OF(FORMATS); i++) {
+        const char *other = FORMATS[i]->other_extension;
+        if (other && strcasecmp(dot + 1, other) == 0)
+            return FORMATS[i];
         if (FORMATS[i] != &format_none && strcasecmp(dot + 1, FORMATS[i]->name) == 0)
             return FORMATS[i];
     }
@@ -65,6 +68,7 @@ struct sink writer_sink(struct writer *writer)
                          .in_order = {.write = writer_write, .context = writer},
                          .is_bottom_up = writer->spec.format->is_bottom_up,
                          .wants_checksum = writer->spec.wants_checksum,
+                         .block_rows = writer->spec.format->block_rows,
                          .least_band_pixels = is_small ? SMALL_PNG_BAND_PIXELS : 0};
 }
 

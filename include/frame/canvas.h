@@ -26,7 +26,7 @@ struct canvas {
      * them, from the first that is not yet done; or, while that is 0, the tile's centres. */
     uint32_t *rough_pixels;
     size_t rough_count, rough_done, batch_pixels;
-    /* For CONTENT_SAMPLES, those of a whole band. */
+    /* If the frame has_samples(), those of a whole band. */
     struct file_sample *kept;
     uint32_t kept_rows;
 };

@@ -27,9 +27,9 @@ static const struct {
 };
 
 static const char ABOUT_FILE[] =
-    "FILE, or - for standard input, is a recipe, a PNG that holds one, pasted\n"
-    "coordinates, or a location from Kalles Fraktaler, Fraktaler 3, rust-fractal or\n"
-    "Fractint (file.par/entry). Options win over it.";
+    "FILE, or - for standard input, is a recipe, a PNG or JPEG that holds one,\n"
+    "pasted coordinates, or a location from Kalles Fraktaler, Fraktaler 3,\n"
+    "rust-fractal or Fractint (file.par/entry). Options win over it.";
 
 static const char EXIT_STATUS[] = "0 on success, 1 for a failure at run time, 2 for wrong usage.";
 
@@ -131,6 +131,7 @@ void print_version(void)
     printf("mandelbrot %s\n", MANDELBROT_VERSION);
     printf("threads: %s\n", threads_supported() ? "OpenMP" : "none in this build");
     printf("PNG compression: %s\n", deflate_library());
+    printf("JPEG: %s\n", format_jpg.lack ? "none in this build" : "libjpeg");
     printf("OpenEXR: %s\n", openexr_library() ? openexr_library() : "none in this build");
     printf("sixel: %s\n", sixel_is_available() ? "libsixel" : "none in this build");
     printf("explorer: %s\n", explorer_is_available() ? "ncurses" : "none in this build");

@@ -241,7 +241,8 @@ struct lighting lighting_for(const struct look *look, uint32_t image_height)
     const double width = look->outline_width > 0
                              ? look->outline_width * image_height / STANDARD_HEIGHT
                              : FINEST_OUTLINE;
-    const hex_color ink = look->has_outline_color ? look->outline_color : look->inside;
+    const struct light ink = look->has_outline_color ? light_of(color_from_hex(look->outline_color))
+                                                     : light_of_inside(look);
     return (struct lighting){.shade = look->shade,
                              .is_glossy = look->is_glossy,
                              .height = (float)image_height,
@@ -250,7 +251,7 @@ struct lighting lighting_for(const struct look *look, uint32_t image_height)
                              .towards_up = (float)towards.im,
                              .strength = (float)look->light_strength,
                              .outline_width = (float)width,
-                             .ink = light_of(color_from_hex(ink))};
+                             .ink = ink};
 }
 
 struct lighting lighting_transformed(struct lighting lighting, struct point step)

@@ -45,16 +45,35 @@ VECTORISED static void follow_curve(const struct curve_ends *ends, size_t length
         channels[i] = ends[i].below + channels[i] * (ends[i].above - ends[i].below);
 }
 
+/* From the light of a whole pixel to that of its opaque part. Otherwise edges would be dark. */
+static void divide_by_opacity(struct light *colors, size_t length, float *transparencies)
+{
+    for (size_t i = 0; i < length; i++) {
+        transparencies[i] = colors[i].channel[TRANSPARENCY];
+        const float opacity = 1 - transparencies[i];
+        for (int c = 0; c < 3; c++) {
+            const float light = opacity > 0 ? colors[i].channel[c] / opacity : 0;
+            colors[i].channel[c] = light < 1 ? light : 1;
+        }
+    }
+}
+
 void encode_srgb(const struct color_table *table, struct light *colors, size_t length)
 {
     enum { PIXELS = 128 }; /* whose 6 KiB of steps and ends stay in the cache */
     int32_t steps[4 * PIXELS];
-    struct curve_ends ends[4 * PIXELS] = {{0}}; /* the spare channel's stay so */
+    struct curve_ends ends[4 * PIXELS] = {{0}}; /* the fourth channel's stay so */
+    float transparencies[PIXELS];
+    const bool has_transparency = table->has_transparency;
     for (size_t first = 0; first < length; first += PIXELS) {
         const size_t count = smaller(length - first, PIXELS);
+        if (has_transparency)
+            divide_by_opacity(colors + first, count, transparencies);
         find_curve_steps((float *)(colors + first), 4 * count, steps);
         fetch_curve_ends(table->srgb_curve, steps, count, ends);
         follow_curve(ends, 4 * count, (float *)(colors + first));
+        for (size_t i = 0; has_transparency && i < count; i++)
+            colors[first + i].channel[TRANSPARENCY] = transparencies[i];
     }
 }
 
@@ -89,24 +108,33 @@ static void quantise_quickly(const struct light *colors, size_t length, uint8_t 
     }
 }
 
+/* Returns the place after it. */
+ALWAYS_INLINE uint8_t *put_level(uint8_t *bytes, float share, float threshold, bool is_16_bit)
+{
+    const float top = is_16_bit ? 65535 : 255, level = share * top + threshold;
+    const int32_t whole = (int32_t)(level < top ? level : top);
+    if (is_16_bit)
+        *bytes++ = (uint8_t)(whole >> 8);
+    *bytes++ = (uint8_t)whole;
+    return bytes;
+}
+
 void quantise_row(struct quantiser quantiser, const struct light *colors, size_t length,
                   uint8_t *bytes)
 {
     KEEP_FRAME();
-    const float top = quantiser.is_16_bit ? 65535 : 255;
+    const bool is_plain = !quantiser.is_16_bit && !quantiser.has_alpha && !quantiser.dithers;
     /* The last pixel is left to the loop below, since the byte after it may be another tile's. */
-    const uint32_t quick = quantiser.is_16_bit || quantiser.dithers ? 0 : (uint32_t)length - 1;
+    const uint32_t quick = is_plain ? (uint32_t)length - 1 : 0;
     quantise_quickly(colors, quick, bytes);
     bytes += 3 * (size_t)quick;
     for (uint32_t i = quick; i < length; i++) {
         const float threshold =
             quantiser.dithers ? dither_threshold(quantiser.x + i, quantiser.y) : 0.5F;
-        for (int c = 0; c < 3; c++) {
-            const float level = colors[i].channel[c] * top + threshold;
-            const int32_t whole = (int32_t)(level < top ? level : top);
-            if (quantiser.is_16_bit)
-                *bytes++ = (uint8_t)(whole >> 8);
-            *bytes++ = (uint8_t)whole;
-        }
+        for (int c = 0; c < 3; c++)
+            bytes = put_level(bytes, colors[i].channel[c], threshold, quantiser.is_16_bit);
+        if (quantiser.has_alpha)
+            bytes =
+                put_level(bytes, 1 - colors[i].channel[TRANSPARENCY], 0.5F, quantiser.is_16_bit);
     }
 }

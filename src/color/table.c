@@ -16,6 +16,7 @@ static void set_rgb(uint8_t rgb[4], struct color color)
     rgb[0] = (uint8_t)(color.r * 255 + 0.5);
     rgb[1] = (uint8_t)(color.g * 255 + 0.5);
     rgb[2] = (uint8_t)(color.b * 255 + 0.5);
+    rgb[3] = UINT8_MAX;
 }
 
 struct light light_of(struct color color)
@@ -23,6 +24,13 @@ struct light light_of(struct color color)
     return (struct light){.channel = {(float)srgb_to_linear(color.r),
                                       (float)srgb_to_linear(color.g),
                                       (float)srgb_to_linear(color.b)}};
+}
+
+struct light light_of_inside(const struct look *look)
+{
+    struct light light = light_of(color_from_hex(look->inside));
+    light.channel[TRANSPARENCY] = look->is_inside_transparent ? 1 : 0;
+    return light;
 }
 
 struct color_table *color_table_make(const struct look *look)
@@ -35,10 +43,11 @@ struct color_table *color_table_make(const struct look *look)
         table->lights[i] = light_of(colors[i]);
     }
     free(colors);
-    const struct color inside = color_from_hex(look->inside);
     table->lights[COLOR_TABLE_SIZE] = table->lights[0];
-    set_rgb(table->rgb[INSIDE_ENTRY], inside);
-    table->lights[INSIDE_LIGHT] = table->lights[INSIDE_LIGHT + 1] = light_of(inside);
+    table->has_transparency = look->is_inside_transparent;
+    if (!table->has_transparency)
+        set_rgb(table->rgb[INSIDE_ENTRY], color_from_hex(look->inside));
+    table->lights[INSIDE_LIGHT] = table->lights[INSIDE_LIGHT + 1] = light_of_inside(look);
     for (int i = 0; i < SRGB_CURVE_STEPS + 2; i++)
         table->srgb_curve[i] =
             (float)linear_to_srgb((double)i * i / SRGB_CURVE_STEPS / SRGB_CURVE_STEPS);
@@ -58,16 +67,17 @@ VECTORISED static void find_nearest_entries(const float *indices, size_t length,
 void color_table_rgb(const struct color_table *table, const float *indices, size_t length,
                      uint8_t *rgb)
 {
+    const size_t pixel_size = table->has_transparency ? 4 : 3;
     int32_t entries[COLOR_CHUNK];
     for (size_t first = 0; first < length; first += COLOR_CHUNK) {
         const size_t count = smaller(length - first, COLOR_CHUNK);
         find_nearest_entries(indices + first, count, entries);
-        /* Four bytes are one store. The next pixel overwrites the spare one. */
+        /* Four bytes are one store. The next pixel overwrites an alpha that is not wanted. */
 #pragma GCC unroll 4
-        for (size_t i = 0; i + 1 < count; i++, rgb += 3)
+        for (size_t i = 0; i + 1 < count; i++, rgb += pixel_size)
             memcpy(rgb, table->rgb[entries[i]], 4);
-        memcpy(rgb, table->rgb[entries[count - 1]], 3);
-        rgb += 3;
+        memcpy(rgb, table->rgb[entries[count - 1]], pixel_size);
+        rgb += pixel_size;
     }
 }
 

@@ -1,4 +1,4 @@
-/* The reader of each format. All but the PNG's expect the text to be loaded. */
+/* The reader of each format. All but those of pictures expect the text to be loaded. */
 #ifndef EXCHANGE_FORMATS_H
 #define EXCHANGE_FORMATS_H
 
@@ -19,10 +19,18 @@ format_reader *recognise_location(const char *text);
 /* Says whose file this is, as "a XaoS position", if it is one that we know and do not read. */
 const char *recognise_unread_format(const char *text);
 
+/* ---- Pictures that hold a location as text. */
+
+bool read_embedded_text(struct reader *reader, const char *text, format_reader *format);
+bool refuse_bare_picture(struct reader *reader, const char *kind, const char *libpng_complaint);
+
 enum { PNG_SIGNATURE_LENGTH = 8 };
 
 /* Loads and reads the location in a PNG, whose signature has been taken from the stream. */
 bool read_png(struct reader *reader, FILE *stream);
+
+/* The same for a JPEG. `head` is what has been taken from the stream. */
+bool read_jpeg(struct reader *reader, FILE *stream, const void *head, size_t head_length);
 
 /* ---- The parts of the reader of Fractint's .par files. */
 

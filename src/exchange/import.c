@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "exchange/formats.h"
+#include "formats/jpeg.h"
 #include "formats/sample_file.h"
 
 static const char PNG_SIGNATURE[] = "\x89PNG\r\n\x1a\n", OPENEXR_SIGNATURE[] = "v/1\1";
@@ -86,16 +87,20 @@ static bool read_location_stream(struct reader *reader, FILE *stream)
     /* Of all videos, only this kind can pass for text. */
     if (starts_with(head, "YUV4MPEG"))
         return refuse_binary(reader);
-    const bool is_png = starts_with(head, PNG_SIGNATURE);
-    report_opened(reader, is_png ? INPUT_PNG : INPUT_TEXT, stream);
-    if (!is_png && !load_text(reader, stream, head, length))
+    const enum input_kind kind = starts_with(head, PNG_SIGNATURE)    ? INPUT_PNG
+                                 : starts_with(head, JPEG_SIGNATURE) ? INPUT_JPEG
+                                                                     : INPUT_TEXT;
+    report_opened(reader, kind, stream);
+    if (kind == INPUT_TEXT && !load_text(reader, stream, head, length))
         return false;
-    format_reader *format = is_png ? NULL : recognise_location(reader->at);
+    format_reader *format = kind == INPUT_TEXT ? recognise_location(reader->at) : NULL;
     if (reader->wanted && format != read_fractint)
         return REFUSE_LINE(reader, 0, "no entry '%.60s': only a Fractint .par has entries",
                            reader->wanted);
-    if (is_png)
+    if (kind == INPUT_PNG)
         return read_png(reader, stream);
+    if (kind == INPUT_JPEG)
+        return read_jpeg(reader, stream, head, length);
     return format ? format(reader) : read_pasted(reader);
 }
 

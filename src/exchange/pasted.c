@@ -269,8 +269,8 @@ bool read_pasted(struct reader *reader)
     if (!may_place_view(reader, &paste))
         return REFUSE_LINE(reader, 0,
                            "not a location: expected coordinates such as 'Re: -0.75', a "
-                           "recipe, .kfr, .f3.toml, rust-fractal .toml, .par or PNG (a palette "
-                           "goes after --palette)");
+                           "recipe, .kfr, .f3.toml, rust-fractal .toml, .par, PNG or JPEG (a "
+                           "palette goes after --palette)");
     emit_pasted_fractal(reader, &paste);
     emit_center(reader, &paste);
     emit_scale(reader, &paste);

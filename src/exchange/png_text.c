@@ -105,14 +105,8 @@ static bool read_found(struct search *search)
     const char *text = "";
     format_reader *format = find_location(search, &text);
     if (!format)
-        return REFUSE_LINE(reader, 0,
-                           "the PNG holds no location: expected one saved by mandelbrot, Kalles "
-                           "Fraktaler or Fraktaler 3%s%s",
-                           *search->complaint ? "; libpng reported " : "", search->complaint);
-    if (!reader_copy(reader, text))
-        return false;
-    reader->ends_in_newline = true; /* the chunk's checksum shows that the text is whole */
-    return format(reader);
+        return refuse_bare_picture(reader, "PNG", search->complaint);
+    return read_embedded_text(reader, text, format);
 }
 
 bool read_png(struct reader *reader, FILE *stream)

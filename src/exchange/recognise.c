@@ -69,6 +69,22 @@ format_reader *recognise_location(const char *text)
     return lines > 0 && common == lines ? read_kalles : NULL;
 }
 
+bool read_embedded_text(struct reader *reader, const char *text, format_reader *format)
+{
+    if (!reader_copy(reader, text))
+        return false;
+    reader->ends_in_newline = true; /* the picture gave its length, so the text is whole */
+    return format(reader);
+}
+
+bool refuse_bare_picture(struct reader *reader, const char *kind, const char *libpng_complaint)
+{
+    return REFUSE_LINE(reader, 0,
+                       "the %s holds no location: expected one saved by mandelbrot, Kalles "
+                       "Fraktaler or Fraktaler 3%s%s",
+                       kind, *libpng_complaint ? "; libpng reported " : "", libpng_complaint);
+}
+
 const char *recognise_unread_format(const char *text)
 {
     static const struct {

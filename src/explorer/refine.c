@@ -115,7 +115,7 @@ static struct scene scene_to_plan(const struct run *run)
     scene.view.width *= factor;
     scene.view.height *= factor;
     scene.crop = (struct region){0};
-    scene.is_16_bit = false;
+    scene.is_16_bit = scene.look.is_inside_transparent = false;
     scene.iterations = run->refiner->limit;
     return scene;
 }

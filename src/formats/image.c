@@ -8,17 +8,28 @@ size_t content_size(enum content content)
 {
     if (!is_color(content))
         return 8;
-    return has_16_bits(content) ? 6 : 3;
+    const size_t channels = has_alpha(content) ? 4 : 3;
+    return has_16_bits(content) ? 2 * channels : channels;
 }
 
 bool is_color(enum content content)
 {
-    return content == CONTENT_RGB || has_16_bits(content);
+    return content == CONTENT_RGB || content == CONTENT_RGBA || has_16_bits(content);
 }
 
 bool has_16_bits(enum content content)
 {
-    return content == CONTENT_RGB16 || content == CONTENT_SAMPLES;
+    return content == CONTENT_RGB16 || content == CONTENT_RGBA16 || has_samples(content);
+}
+
+bool has_alpha(enum content content)
+{
+    return content == CONTENT_RGBA || content == CONTENT_RGBA16 || content == CONTENT_SAMPLES_ALPHA;
+}
+
+bool has_samples(enum content content)
+{
+    return content == CONTENT_SAMPLES || content == CONTENT_SAMPLES_ALPHA;
 }
 
 uint32_t image_pixels_per_metre(const struct image_spec *spec)
@@ -74,6 +85,12 @@ void encoder_free(struct encoder *encoder)
     free(encoder->filtered);
 }
 
+bool refuse_lacking_format(const struct image_format *format, const char *path, struct error *error)
+{
+    return REFUSE(error, "%.400s: this build lacks %s, as `make deps` does, and build again", path,
+                  format->lack);
+}
+
 static bool encode_nothing(const struct image_spec *spec, struct encoder *encoder,
                            const struct band *band, struct piece *piece)
 {
@@ -84,5 +101,6 @@ static bool encode_nothing(const struct image_spec *spec, struct encoder *encode
 const struct image_format format_none = {
     .name = "none",
     .holds_16_bits = true,
+    .holds_alpha = true,
     .encode = encode_nothing,
 };

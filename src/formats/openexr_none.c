@@ -1,23 +1,9 @@
 /* OpenEXR, in a build without its library. */
 #include "formats.h"
 
-static bool refuse(const char *path, struct error *error)
-{
-    return REFUSE(error,
-                  "%.400s: this build lacks OpenEXR; install libopenexr-dev (apt) or openexr-devel "
-                  "(dnf), as `make deps` does, and build again",
-                  path);
-}
-
-static bool refuse_to_begin(struct writer *writer, struct error *error)
-{
-    return refuse(writer->output->name, error);
-}
-
 const struct image_format format_exr = {
     .name = "exr",
-    .holds_16_bits = true,
-    .begin = refuse_to_begin,
+    .lack = "OpenEXR; install libopenexr-dev (apt) or openexr-devel (dnf)",
 };
 
 const char *openexr_library(void)
@@ -27,7 +13,7 @@ const char *openexr_library(void)
 
 struct sample_file *sample_file_open(const char *path, struct error *error)
 {
-    refuse(path, error);
+    refuse_lacking_format(&format_exr, path, error);
     return NULL;
 }
 

@@ -32,9 +32,9 @@ static void on_error(png_structp png, png_const_charp message)
 static void write_head(png_structp png, png_infop info, const struct image_spec *spec)
 {
     static const png_byte ZLIB_HEADER[] = {0x78, 0x01};
-    png_set_IHDR(png, info, spec->width, spec->height, spec->content == CONTENT_RGB16 ? 16 : 8,
-                 PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(png, info, spec->width, spec->height, has_16_bits(spec->content) ? 16 : 8,
+                 has_alpha(spec->content) ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
     const uint32_t density = image_pixels_per_metre(spec);
     if (density)
@@ -174,6 +174,7 @@ static bool png_encode(const struct image_spec *spec, struct encoder *encoder,
 const struct image_format format_png = {
     .name = "png",
     .holds_16_bits = true,
+    .holds_alpha = true,
     .holds_recipe = true,
     .last_bytes = "IEND\xae\x42\x60\x82", /* and its checksum */
     .begin = png_begin,

@@ -43,7 +43,7 @@ VECTORISED static void measure_deviations(const float *channels, ptrdiff_t row, 
 static bool is_rough(const float deviations[4])
 {
     return (deviations[0] > 2 * ROUGHNESS) | (deviations[1] > 2 * ROUGHNESS) |
-           (deviations[2] > 2 * ROUGHNESS);
+           (deviations[2] > 2 * ROUGHNESS) | (deviations[TRANSPARENCY] > 2 * ROUGHNESS);
 }
 
 void list_rough_pixels(struct canvas *canvas)
@@ -52,7 +52,7 @@ void list_rough_pixels(struct canvas *canvas)
     const struct scene *scene = &canvas->frame->scene;
     const bool takes_all = scene->antialias_all;
     const bool finds_lace = !scene->is_regular_grid && look_needs_distance(&scene->look);
-    const bool lists_all = canvas->frame->content == CONTENT_SAMPLES;
+    const bool lists_all = has_samples(canvas->frame->content);
     float *distances = canvas->indices; /* no longer in use */
     if (finds_lace)
         quick_distances(&canvas->sampler.samples, distances);

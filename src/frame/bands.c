@@ -49,7 +49,8 @@ static bool shares_each_band(const struct painter *painter)
 static uint32_t rows_for(size_t pixels, const struct painter *painter, const struct sink *sink)
 {
     const size_t rows = larger(pixels, sink->least_band_pixels) / painter->width;
-    return (uint32_t)larger(smaller(rows, painter->height), 1);
+    const size_t block = larger(sink->block_rows, 1);
+    return (uint32_t)smaller(larger(rows / block, 1) * block, painter->height);
 }
 
 struct bands bands_plan(struct painter painter, struct sink sink, const struct method *method)

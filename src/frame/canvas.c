@@ -23,7 +23,7 @@ static bool allocate_arrays_of(struct canvas *canvas, size_t capacity)
 static unsigned channels_for(const struct frame *frame)
 {
     const unsigned for_colors = look_channels(&frame->scene.look);
-    if (frame->content == CONTENT_SAMPLES)
+    if (has_samples(frame->content))
         return FILE_CHANNELS | for_colors;
     return is_color(frame->content) ? for_colors : 0;
 }
@@ -72,7 +72,7 @@ static size_t samples_in_row(const struct frame *frame)
 
 bool canvas_start_band(struct canvas *canvas, struct band_worker *worker)
 {
-    if (canvas->frame->content != CONTENT_SAMPLES)
+    if (!has_samples(canvas->frame->content))
         return true;
     if (canvas->kept_rows < worker->band.rows) {
         free(canvas->kept);

@@ -6,7 +6,7 @@
 
 static bool needs_derivative(const struct scene *scene, enum content content)
 {
-    if (content == CONTENT_SAMPLES || content == CONTENT_DISTANCE)
+    if (has_samples(content) || content == CONTENT_DISTANCE)
         return true;
     return is_color(content) && look_needs_distance(&scene->look);
 }
@@ -24,7 +24,7 @@ static struct point border_pixel(const struct region *region, size_t index)
 /* A file of antialiased samples also holds the centres of the pixels just outside. */
 static bool sample_border(struct frame *frame, const struct control *control, struct error *error)
 {
-    if (frame->content != CONTENT_SAMPLES || frame->scene.view.antialias == 1)
+    if (!has_samples(frame->content) || frame->scene.view.antialias == 1)
         return true;
     const struct region *region = &frame->region;
     const size_t length = border_length(region->width, region->height);

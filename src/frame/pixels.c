@@ -63,6 +63,7 @@ static void store_mixed_light(const struct canvas *canvas, uint32_t row)
     const struct frame *frame = canvas->frame;
     const struct tile *tile = &canvas->tile;
     const struct quantiser quantiser = {.is_16_bit = has_16_bits(frame->content),
+                                        .has_alpha = has_alpha(frame->content),
                                         .dithers = frame->scene.dither,
                                         .x = (uint32_t)tile->x,
                                         .y = (uint32_t)tile->y + row};

@@ -38,7 +38,7 @@ uint32_t pixels_in_a_band(const struct frame *frame)
     const struct scene *scene = &frame->scene;
     const size_t usual = batches_in_a_band(frame) * frame->source.batch_size;
     /* A band that brings all its samples is shorter, to take no more memory than usual. */
-    if (frame->content == CONTENT_SAMPLES)
+    if (has_samples(frame->content))
         return (uint32_t)(usual / sample_layers(scene->view.antialias));
     if (scene->iterations > QUICK_LIMIT)
         return (uint32_t)usual;

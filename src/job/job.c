@@ -42,7 +42,8 @@ struct image_spec job_image_spec(const struct job *job)
 {
     const struct region region = scene_region(&job->scene);
     const enum content levels = scene_content(&job->scene);
-    const enum content color = job->format->holds_samples ? CONTENT_SAMPLES : levels;
+    const enum content samples = has_alpha(levels) ? CONTENT_SAMPLES_ALPHA : CONTENT_SAMPLES;
+    const enum content color = job->format->holds_samples ? samples : levels;
     const bool has_location =
         job->format->holds_samples && job->describer->has_foreign_location(job);
     return (struct image_spec){.format = job->format,
@@ -50,6 +51,7 @@ struct image_spec job_image_spec(const struct job *job)
                                .height = region.height,
                                .content = job->format->holds_numbers ? job->data : color,
                                .compression = job->compression,
+                               .quality = job->quality,
                                .dpi = job->dpi,
                                .wants_checksum = job->wants_checksum,
                                .antialias = job->scene.view.antialias,

@@ -16,7 +16,12 @@ static bool check_format(const struct job *job, struct error *error)
     const char *option = job->scene.crop.width ? "--crop" : "--size";
     char size[40];
     snprintf(size, sizeof size, "%s %" PRIu32 "x%" PRIu32, option, spec.width, spec.height);
-    if (spec.content == CONTENT_RGB16 && !format->holds_16_bits)
+    if (format->lack)
+        return refuse_lacking_format(format, job->path, error);
+    if (has_alpha(spec.content) && !format->holds_alpha)
+        return REFUSE(error, "--inside transparent does not fit %s; use png or exr, or a colour",
+                      format->name);
+    if (has_16_bits(spec.content) && !format->holds_16_bits)
         return REFUSE(error, "--depth 16 does not fit %s; use png or ppm, or --depth 8",
                       format->name);
     if (format->holds_samples && job->video.frames)

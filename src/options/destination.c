@@ -67,9 +67,11 @@ static bool replaces_standard_output(const struct settings *settings, const char
 static bool check_image_path(const struct settings *settings, const char *path, struct error *error)
 {
     const enum input_kind input = input_at(settings, path);
-    const bool redraws_png =
-        input == INPUT_PNG && settings->recipe_version > 0 && settings->job.format == &format_png;
-    if (input != INPUT_NONE && !redraws_png)
+    const struct image_format *format = settings->job.format;
+    const bool is_same_format = (input == INPUT_PNG && format == &format_png) ||
+                                (input == INPUT_JPEG && format == &format_jpg);
+    const bool redraws_it = is_same_format && settings->recipe_version > 0;
+    if (input != INPUT_NONE && !redraws_it)
         return REFUSE(error, "--output '%.60s' would replace an input; choose another name", path);
     if (settings->save_path && outputs_collide(path, settings->save_path))
         return REFUSE(error, "--save '%.60s' and --output '%.60s' both name the same file",
@@ -116,6 +118,18 @@ static bool check_save_path(const struct settings *settings, struct error *error
     return true;
 }
 
+/* A JPEG's recipe holds its quality, which a picture of another format has no use for. */
+static bool check_quality(struct settings *settings, struct error *error)
+{
+    const struct image_format *format = settings->job.format;
+    if (format == &format_jpg || !settings->writes_file)
+        return true;
+    if (set_by_flag(settings, OPTION_QUALITY))
+        return REFUSE(error, "--quality is for .jpg files, not %s; add -o FILE.jpg", format->name);
+    settings_impose(settings, OPTION_QUALITY, option_at(OPTION_QUALITY)->initial);
+    return true;
+}
+
 bool choose_destination(struct settings *settings, struct error *error)
 {
     const struct job *job = &settings->job;
@@ -129,6 +143,8 @@ bool choose_destination(struct settings *settings, struct error *error)
     if (settings_given(settings, OPTION_DATA) && !job->format->holds_numbers)
         return REFUSE(error, "--data is for .npy files, not %s; add -o FILE.npy",
                       job->format->name);
+    if (!check_quality(settings, error))
+        return false;
     if (settings->shows && output_is_stdout(job->path))
         return REFUSE(error, "--%s and --output '%.60s' both need standard output",
                       settings->explores ? "explore" : "show", job->path);

@@ -94,7 +94,9 @@ bool settings_finish_picture(struct settings *settings, struct error *error)
         return REFUSE(error, "--device is for --kernel opencl, not %s", job->method.kernel->name);
     if (job->format->holds_numbers)
         job->scene.view.antialias = 1; /* counts cannot be averaged, nor resampled */
-    if (job->video.frames == 1 || (job->video.frames && job->format->holds_numbers))
+    const bool fits_keyframes =
+        !job->format->holds_numbers && !job->scene.look.is_inside_transparent;
+    if (job->video.frames == 1 || (job->video.frames && !fits_keyframes))
         job->video.renders_every_frame = true;
     return finish_scene_and_video(settings, error);
 }

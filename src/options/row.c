@@ -1,7 +1,6 @@
 /* What each type of row does with a value, and how it writes one. */
 #include "options/row.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 static void store_whole(void *field, size_t size, int64_t number)
@@ -115,8 +114,6 @@ static bool read_field(const struct option_row *row, const struct value *value, 
         break;
     case TYPE_REAL:
         return read_number(row, value, field);
-    case TYPE_COLOR:
-        return value_color(value, field);
     case TYPE_PATH:
         if (!value->plain[0])
             return REFUSE_VALUE(value, "a path, or - for standard output");
@@ -162,8 +159,6 @@ static void write_field(const struct option_row *row, const struct job *job, FIL
         fputs(option_choice(row, (size_t)(load_whole(field, row->size) - row->constant)), stream);
     else if (row->type == TYPE_TEXT)
         fputs(*(const char *const *)field ? *(const char *const *)field : "", stream);
-    else if (row->type == TYPE_COLOR)
-        fprintf(stream, "#%06" PRIx32, *(const hex_color *)field);
     else if (row->type == TYPE_INTEGER)
         write_number(row, (double)load_whole(field, row->size), stream);
     else
@@ -190,7 +185,7 @@ bool row_goes_without_saying(const struct option_row *row, const char *value)
     if (!value[0] || !row->initial || row->id == OPTION_JULIA)
         return !value[0];
     hex_color initial, color;
-    if (row->type == TYPE_COLOR && scan_color(row->initial, &initial) && scan_color(value, &color))
+    if (value[0] == '#' && scan_color(row->initial, &initial) && scan_color(value, &color))
         return color == initial;
     return strcmp(value, row->initial) == 0;
 }

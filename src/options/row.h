@@ -46,7 +46,6 @@
     .type = TYPE_INTEGER, FIELD(path, IS_WHOLE(path)), .least = (low), .most = (high)
 #define REAL(path, low, high) \
     .type = TYPE_REAL, FIELD(path, IS(path, double)), .least = (low), .most = (high)
-#define COLOR(path) .type = TYPE_COLOR, FIELD(path, IS(path, hex_color))
 #define TEXT(path) .type = TYPE_TEXT, FIELD(path, IS(path, const char *)) /* `.set` stores it */
 #define OUTPUT_PATH(path) .type = TYPE_PATH, FIELD(path, IS(path, const char *)), .takes_file = true
 
@@ -81,6 +80,7 @@ bool scan_wholes(const char *text, const char *separators, uint32_t *wholes);
 
 /* Is the whole text a colour, by name or in hexadecimal? */
 bool scan_color(const char *text, hex_color *color);
+#define COLOR_FORMS "'#RRGGBB', '#RGB', black, white, gray, red, green or blue"
 
 bool value_complex(const struct value *value, struct decimal *re, struct decimal *im);
 bool value_zoom(const struct value *value, struct floatexp *zoom);

@@ -79,6 +79,6 @@ bool scan_color(const char *text, hex_color *color)
 bool value_color(const struct value *value, hex_color *color)
 {
     if (!scan_color(value->text, color))
-        return REFUSE_VALUE(value, "'#RRGGBB', '#RGB', black, white, gray, red, green or blue");
+        return REFUSE_VALUE(value, COLOR_FORMS);
     return true;
 }

@@ -34,7 +34,7 @@ struct scene terminal_fit_scene(const struct terminal *terminal, const struct sc
                                   .height = scaled(region.height, scale, 1),
                                   .x = scaled(region.x, scale, 0),
                                   .y = scaled(region.y, scale, 0)};
-    fitted.is_16_bit = false;
+    fitted.is_16_bit = fitted.look.is_inside_transparent = false;
     return fitted;
 }
 

@@ -11,7 +11,7 @@ test_malformed_values_are_refused() {
     expect_error 2 "--iterations '1.5'" -i 1.5
     expect_error 2 "gray, red" --palette '%s%n'
     expect_error 2 "'a?b'" --inside $'a\nb'
-    expect_error 2 "--format" -o picture.jpg
+    expect_error 2 "--format" -o picture.tiff
     expect_error 2 ".npy" --data smooth
     expect_files
 }

@@ -57,6 +57,16 @@ static bool parse_png(struct reader *reader, uint8_t *data, size_t size)
     return is_read;
 }
 
+static bool parse_jpeg(struct reader *reader, uint8_t *data, size_t size)
+{
+    if (size <= PNG_SIGNATURE_LENGTH)
+        return true;
+    FILE *stream = fmemopen(data + PNG_SIGNATURE_LENGTH, size - PNG_SIGNATURE_LENGTH, "rb");
+    bool is_read = read_jpeg(reader, stream, data, PNG_SIGNATURE_LENGTH);
+    fclose(stream);
+    return is_read;
+}
+
 static bool parse_text(struct reader *reader, const char *parser, const char *text)
 {
     static const struct {
@@ -83,9 +93,13 @@ static bool run_parser(const char *parser, char *data, size_t size)
                             .sought = "location",
                             .sink = &sink,
                             .error = &error};
-    const bool is_png = strcmp(parser, "png") == 0;
-    const bool ok =
-        is_png ? parse_png(&reader, (uint8_t *)data, size) : parse_text(&reader, parser, data);
+    bool ok;
+    if (strcmp(parser, "png") == 0)
+        ok = parse_png(&reader, (uint8_t *)data, size);
+    else if (strcmp(parser, "jpeg") == 0)
+        ok = parse_jpeg(&reader, (uint8_t *)data, size);
+    else
+        ok = parse_text(&reader, parser, data);
     if (!ok && !error.message[0])
         abort();
     check_line(NULL, error.message);

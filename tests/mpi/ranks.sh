@@ -23,6 +23,8 @@ test_shallow_still() { same_on_all_ranks a.png --view seahorse -s 1001x701 -a 2 
 
 test_bottom_up_still() { same_on_all_ranks a.bmp -s 1001x701 -j 2 --crop 900x650+7+9; }
 
+test_jpeg_still() { same_on_all_ranks a.jpg -s 1001x701 -j 2; }
+
 test_deep_still() { same_on_all_ranks a.npy --view abyss -s 640x360 --data distance; }
 
 test_a_hybrid() { same_on_all_ranks a.npy --formula 'celtic; z^3 + c' --julia -0.5,0.6 -s 640x360; }

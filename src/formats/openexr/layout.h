@@ -21,6 +21,7 @@ _Static_assert(sizeof(struct file_sample) == 24, "files hold these");
 enum { COUNT_BIAS = 1024, CHANNEL_NAME_SIZE = 32 };
 
 enum field {
+    ALPHA,
     BLUE,
     AWAY_RIGHT,
     AWAY_DOWN,
@@ -41,12 +42,12 @@ static const struct {
     exr_pixel_type_t type;
     bool is_in_every_layer;
 } FIELDS[] = {
-    [BLUE] = {"B", EXR_PIXEL_HALF, false},        [AWAY_RIGHT] = {"DEX", EXR_PIXEL_FLOAT, true},
-    [AWAY_DOWN] = {"DEY", EXR_PIXEL_FLOAT, true}, [GREEN] = {"G", EXR_PIXEL_HALF, false},
-    [COUNT] = {"N", EXR_PIXEL_UINT, true},        [COUNT_LOW] = {"N0", EXR_PIXEL_UINT, true},
-    [COUNT_HIGH] = {"N1", EXR_PIXEL_UINT, true},  [FRACTION] = {"NF", EXR_PIXEL_FLOAT, true},
-    [EXCESS] = {"NFX", EXR_PIXEL_FLOAT, true},    [RED] = {"R", EXR_PIXEL_HALF, false},
-    [TURNS] = {"T", EXR_PIXEL_FLOAT, false}};
+    [ALPHA] = {"A", EXR_PIXEL_HALF, false},        [BLUE] = {"B", EXR_PIXEL_HALF, false},
+    [AWAY_RIGHT] = {"DEX", EXR_PIXEL_FLOAT, true}, [AWAY_DOWN] = {"DEY", EXR_PIXEL_FLOAT, true},
+    [GREEN] = {"G", EXR_PIXEL_HALF, false},        [COUNT] = {"N", EXR_PIXEL_UINT, true},
+    [COUNT_LOW] = {"N0", EXR_PIXEL_UINT, true},    [COUNT_HIGH] = {"N1", EXR_PIXEL_UINT, true},
+    [FRACTION] = {"NF", EXR_PIXEL_FLOAT, true},    [EXCESS] = {"NFX", EXR_PIXEL_FLOAT, true},
+    [RED] = {"R", EXR_PIXEL_HALF, false},          [TURNS] = {"T", EXR_PIXEL_FLOAT, false}};
 
 /* Layer 0 has the plain names. Those of the antialiasing samples sort after them, in order. */
 static inline void name_channel(char name[CHANNEL_NAME_SIZE], uint32_t layer, enum field field)

@@ -12,6 +12,8 @@
 static bool has_field(const struct image_spec *spec, uint32_t layer, enum field field)
 {
     const bool needs_two_words = spec->iteration_limit + COUNT_BIAS >= UINT32_MAX - 1;
+    if (field == ALPHA && !has_alpha(spec->content))
+        return false;
     if (field == COUNT)
         return !needs_two_words;
     if (field == COUNT_LOW || field == COUNT_HIGH)
@@ -34,14 +36,26 @@ static uint16_t to_half(float number)
 /* A straight line across 64 of the 65,536 levels errs by less than a half resolves in mid tones. */
 enum { LIGHT_STEP = 64, LIGHT_STEPS = 65536 / LIGHT_STEP + 1 };
 
-/* `lights` holds the light of every LIGHT_STEP-th level. */
-static uint8_t *put_color(uint8_t *out, const uint8_t *levels, size_t width, const float *lights)
+static unsigned level_of(const uint8_t *pixel, size_t channel)
 {
-    for (size_t x = 0; x < width; x++, out += sizeof(uint16_t)) {
-        const unsigned level = (unsigned)levels[6 * x] << 8 | levels[6 * x + 1];
+    return (unsigned)pixel[2 * channel] << 8 | pixel[2 * channel + 1];
+}
+
+/* `lights` holds the light of every LIGHT_STEP-th level. OpenEXR multiplies colours by alpha. */
+static uint8_t *put_color(uint8_t *out, const struct image_spec *spec, const uint8_t *pixel,
+                          enum field field, const float *lights)
+{
+    const size_t channel = field == RED ? 0 : field == GREEN ? 1 : 2;
+    const size_t pixel_size = content_size(spec->content), width = spec->width;
+    const bool is_opaque = !has_alpha(spec->content);
+    for (size_t x = 0; x < width; x++, pixel += pixel_size, out += sizeof(uint16_t)) {
+        const unsigned level = level_of(pixel, channel);
         const float *below = &lights[level / LIGHT_STEP];
         const float share = (float)(level % LIGHT_STEP) / LIGHT_STEP;
-        const uint16_t half = to_half(below[0] + share * (below[1] - below[0]));
+        float number = below[0] + share * (below[1] - below[0]);
+        if (!is_opaque)
+            number = (field == ALPHA ? 1 : number) * ((float)level_of(pixel, 3) / UINT16_MAX);
+        const uint16_t half = to_half(number);
         memcpy(out, &half, sizeof half);
     }
     return out;
@@ -94,9 +108,8 @@ static size_t lay_out_row(const struct image_spec *spec, const struct band *band
         for (enum field field = 0; field < FIELD_COUNT; field++) {
             if (!has_field(spec, layer, field))
                 continue;
-            const size_t level_at = field == RED ? 0 : field == GREEN ? 2 : 4;
             if (FIELDS[field].type == EXR_PIXEL_HALF)
-                out = put_color(out, levels + level_at, spec->width, lights);
+                out = put_color(out, spec, levels, field, lights);
             else
                 out = put_words(out, samples, spec->width, field);
         }
@@ -342,6 +355,7 @@ static void openexr_free(void *state)
 const struct image_format format_exr = {
     .name = "exr",
     .holds_16_bits = true,
+    .holds_alpha = true,
     .holds_recipe = true,
     .holds_samples = true,
     .begin = openexr_begin,

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* A PNG holds its own recipe. For other formats, a hidden note beside the frames holds the first
- * frame's. */
+/* A PNG or a JPEG holds its own recipe. For other formats, a hidden note beside the frames holds
+ * the first frame's. */
 struct note {
     char *path, *text;
     bool matches;

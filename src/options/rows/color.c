@@ -102,6 +102,24 @@ static void write_palette(const struct job *job, FILE *stream)
     }
 }
 
+static bool set_inside(struct settings *settings, const struct value *value)
+{
+    struct look *look = &settings->job.scene.look;
+    look->is_inside_transparent = value_is(value, "transparent");
+    look->inside = 0;
+    if (!look->is_inside_transparent && !scan_color(value->text, &look->inside))
+        return REFUSE_VALUE(value, COLOR_FORMS "; or transparent");
+    return true;
+}
+
+static void write_inside(const struct job *job, FILE *stream)
+{
+    if (job->scene.look.is_inside_transparent)
+        fputs("transparent", stream);
+    else
+        fprintf(stream, "#%06" PRIx32, job->scene.look.inside);
+}
+
 static bool set_fitted_colors(struct settings *settings, const struct value *value)
 {
     struct color_fit parsed;
@@ -153,8 +171,9 @@ const struct option_row color_rows[] = {
      OUTPUT_PATH(color_fit), .choices = NAMES("auto"), .is_open = true, .set = forget_fitted_colors,
      .help = "fit a recipe's colours to the view again, or take those of another picture or recipe"},
     {.id = OPTION_INSIDE, .name = "inside", .argument = "COLOR", .initial = "black",
-     COLOR(job.scene.look.inside), .recipe = RECIPE_ALWAYS,
-     .help = "for pixels that never escape, such as white or '#102030'"},
+     .set = set_inside, .write = write_inside, .recipe = RECIPE_ALWAYS,
+     .help = "for pixels that never escape, such as white or '#102030'; or transparent, in a PNG "
+             "or EXR"},
     {.id = OPTION_FIRST_BAND, .name = "first-band", .argument = "N", .initial = "0",
      .is_hidden = true, INTEGER(job.scene.look.indexing.first_band, 0, 1000),
      .recipe = RECIPE_UNLESS_DEFAULT, .since = 2,

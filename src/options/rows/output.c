@@ -150,5 +150,8 @@ const struct option_row output_rows[] = {
      .help = "what a .npy file holds, the first by default"},
     {.id = OPTION_COMPRESSION, .name = "compression", .argument = "MODE", .initial = "fast",
      CHOICE(job.compression), .choices = NAMES("fast", "small"), .help = "of a PNG"},
+    {.id = OPTION_QUALITY, .name = "quality", .argument = "N", .initial = "92",
+     INTEGER(job.quality, 1, 100), .shows_range = true, .recipe = RECIPE_UNLESS_DEFAULT, .since = 3,
+     .help = "of a JPEG"},
     {0}};
 // clang-format on

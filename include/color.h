@@ -57,6 +57,8 @@ enum coloring {
 /* The last is the two before it together, as bits. */
 enum shade { SHADE_NONE, SHADE_OUTLINE, SHADE_RELIEF, SHADE_BOTH };
 
+enum interior { INTERIOR_FLAT, INTERIOR_PERIOD, INTERIOR_GLOW };
+
 enum { DEFAULT_LIGHT_ANGLE = 135 };
 
 /* How a Fractint location numbers its bands. All zeros for any other look. */
@@ -72,6 +74,10 @@ struct look {
     double period;  /* iterations in a cycle of the palette; 0 fits the cycles to the view */
     double density; /* multiplies the cycles that are fitted */
     double offset;  /* in cycles */
+    double drift;   /* turns of the hue, over the counts that were fitted */
+    enum interior interior;
+    struct texture texture;
+    double texture_strength;
     hex_color inside;
     bool is_inside_transparent; /* `inside` is then black */
     bool is_reversed;
@@ -220,6 +226,10 @@ void histogram_shares(const struct color_fit *fit, float cycles, float shares[HI
 void position_by_histogram(const struct color_fit *fit, const float *shares, const double *counts,
                            size_t length, float *positions);
 
+/* How far the hue of each count is turned, if it turns so far over those that were fitted. */
+void drift_by_octave(const struct color_fit *fit, float turns, const double *counts, size_t length,
+                     float *drifts);
+
 /* The numbers that a look colours by: whole counts or smooth ones, or for a Fractint location those
  * that, one colour to a count, get the colours that Fractint gives. */
 struct numbering {
@@ -287,6 +297,31 @@ void color_table_rgb(const struct color_table *table, const float *indices, size
 void color_table_lights(const struct color_table *table, const float *indices, size_t length,
                         struct light *colors);
 
+/* Turns the hue of each sample that escapes by its drift, and keeps its brightness. */
+void drift_apply(const struct samples *samples, struct light *colors);
+
+/* Colours the samples whose cycles are known, from the table. `offset` is in cycles of that. */
+void interior_apply(enum interior interior, const struct color_table *table, float offset,
+                    const struct samples *samples, struct light *colors);
+
+/* ---- Textures. */
+
+/* The channels that its values are made from. */
+unsigned texture_channels(struct texture texture);
+
+/* Those values, of no meaning inside. Samples that have a steepness get edges a pixel wide. */
+void texture_values(struct texture texture, const struct formula *formula,
+                    const struct samples *samples, float *values);
+
+/* In counts per pixel. Up to the first a texture is smooth enough for one sample in a pixel. By the
+ * second it would be noise, even with so many samples a side, and has faded away. */
+float texture_smooth_steepness(struct texture texture);
+float texture_faded_steepness(struct texture texture, uint32_t antialias);
+
+/* Lays the look's texture over the colours, as light and shade. */
+void texture_apply(const struct look *look, const struct formula *formula, float faded_steepness,
+                   const struct samples *samples, struct light *colors);
+
 /* ---- Lighting, from the samples' distance estimates. */
 
 /* A look's settings, for an image of some height. Lengths are in pixels. */
@@ -307,6 +342,9 @@ struct lighting lighting_transformed(struct lighting lighting, struct point step
 
 void shade_apply(const struct lighting *lighting, const struct samples *samples,
                  struct light *colors);
+
+/* Lightens each colour by its share, up to 1, or darkens it if that is negative. */
+void lighten(const float *shares, size_t length, struct light *colors);
 
 /* ---- From light to the levels of a file. */
 

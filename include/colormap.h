@@ -8,6 +8,7 @@ struct colormap {
     enum coloring coloring;
     double period;         /* iterations in a cycle of the palette, or 0 to go by the fit */
     float offset;          /* in cycles */
+    float drift;           /* in turns of the hue */
     float span;            /* the cycles that a histogram, or the distances, are spread over */
     uint32_t image_height; /* which distances are measured against */
     struct numbering numbering;
@@ -26,6 +27,12 @@ unsigned look_channels(const struct look *look);
 static inline bool look_needs_distance(const struct look *look)
 {
     return look_channels(look) & CHANNELS_AWAY;
+}
+
+/* Has it a texture or a coloured inside, which are laid over the palette's colours? */
+static inline bool look_has_details(const struct look *look)
+{
+    return look->texture.kind != TEXTURE_NONE || look->interior != INTERIOR_FLAT;
 }
 
 /* Do this look's colours depend on the counts of the view? */

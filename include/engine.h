@@ -127,6 +127,8 @@ struct plan_request {
     int64_t iteration_limit;
     double bailout;
     bool wants_derivative;
+    bool wants_cycles; /* this and a texture's tail are for engine_revisit() */
+    struct texture texture;
     /* Rounds as the surveys of version 2 recipes did: with only linear BLA steps, and a reference
      * orbit for the view's own size. */
     bool is_linear;
@@ -167,6 +169,13 @@ void engine_worker_close(struct engine_worker *worker); /* takes NULL too */
  * rounds, and fails with ERROR_CANCELLED. */
 bool engine_sample(struct engine_worker *worker, const struct plan *plan, struct samples *samples,
                    const struct control *control, struct error *error);
+
+/* Fills in the plan's REVISITED_CHANNELS, if it has any, by following some orbits a second time.
+ * The samples are those that this worker has just sampled. A tail needs their fractions; if they
+ * have a steepness, it is left at 0 where that is above `steepest`. This runs on the CPU for every
+ * kernel. */
+bool engine_revisit(struct engine_worker *worker, const struct plan *plan, struct samples *samples,
+                    float steepest, const struct control *control, struct error *error);
 
 /* ---- Traces: one point's orbit with its derivatives, in 53 bits, for finding places. */
 

@@ -14,6 +14,8 @@ enum content {
     CONTENT_COUNT,
     CONTENT_SMOOTH,
     CONTENT_DISTANCE,
+    CONTENT_TEXTURE,
+    CONTENT_PERIOD,
     CONTENT_RGB,
     CONTENT_RGB16,
     CONTENT_SAMPLES, /* RGB16, and the band also brings every sample */
@@ -25,6 +27,7 @@ enum content {
 
 size_t content_size(enum content content);
 bool is_color(enum content content);
+bool is_whole_number(enum content content);
 bool has_16_bits(enum content content);
 bool has_alpha(enum content content);
 bool has_samples(enum content content);
@@ -33,7 +36,7 @@ bool has_samples(enum content content);
 struct band {
     uint32_t first_row, rows;
     uint8_t *pixels;             /* top row first, with no padding */
-    struct file_sample *samples; /* if it has_samples(): by row, then by layer, then by column */
+    struct full_sample *samples; /* if it has_samples(): by row, then by layer, then by column */
 };
 
 /* An encoded band. */
@@ -74,6 +77,8 @@ struct image_spec {
     /* For a format that holds samples. The extras are needed only to begin the file. */
     uint32_t antialias;
     int64_t iteration_limit;
+    struct texture texture;
+    bool has_cycles;
     const struct sample_extras *extras;
     /* The job's location as another program's file with this ending would hold it, to be freed.
      * The function is NULL where such files cannot hold the view. */

@@ -38,11 +38,16 @@ struct store {
     uint32_t columns, rows;
     struct samples samples;
     bool *is_known;
+    unsigned made_channels; /* by the plan that it last served */
+    struct texture made_texture;
 };
 
 /* Empties the store, and gives it this grid. It starts as all zeros. */
 bool store_reset(struct store *store, uint32_t columns, uint32_t rows, struct error *error);
 void store_free(struct store *store);
+
+/* Forgets its samples if they lack something that this plan makes. */
+void store_suit_plan(struct store *store, const struct plan *plan);
 
 /* Forgets the samples that another limit could change. */
 void store_change_limit(struct store *store, int64_t from, int64_t to);
@@ -64,6 +69,9 @@ struct sample_source {
     const struct sample_file *file;
     struct region region; /* the pixels that a store or a file covers */
 };
+
+/* Can it be asked for the pixels round a band, and round the picture? */
+bool source_has_margin(const struct sample_source *source);
 
 /* One thread's way to a source, with a batch of samples. */
 struct sampler {
@@ -239,6 +247,13 @@ struct frame {
     struct sample_extras extras;
     bool wants_checksum;
 };
+
+/* The channels that this content is made from. A few numbers need others too. */
+unsigned channels_for_content(const struct look *look, enum content content);
+
+/* Has a file of samples what the look's texture and interior need? */
+bool file_serves_look(const struct sample_file_facts *facts, const struct look *look,
+                      enum content content);
 
 /* Plans the view, and fits the colours unless the scene has a fit that serves. Close the frame even
  * if this fails. */

@@ -8,6 +8,7 @@
 
 #include "engine/fractals.h"
 #include "engine/point.h"
+#include "engine/texture.h"
 #include "system.h"
 
 /* Every array has room for this many more entries than it holds, for a last group of vectors. */
@@ -26,33 +27,52 @@ enum channel_group {
     CHANNELS_FRACTION = 1 << 4,
     CHANNELS_TURNS = 1 << 5,
     CHANNELS_AWAY = 1 << 6,
-    /* For rows that you add. Every batch that is coloured has these, and colormap.c fills them. */
-    CHANNELS_EXTRA = 1 << 7
+    /* The engine sets these in a second pass, engine_revisit(). A file may hold them too. */
+    CHANNELS_TAIL = 1 << 7,
+    CHANNELS_CYCLE = 1 << 8,
+    /* This comes from a pixel's neighbours. */
+    CHANNELS_STEEPNESS = 1 << 9,
+    /* colormap.c fills these. The last is for rows that you add, and every batch that is coloured
+     * has it. */
+    CHANNELS_DRIFT = 1 << 10,
+    CHANNELS_EXTRA = 1 << 11
 };
 
 enum { ENGINE_CHANNELS = CHANNELS_POINT | CHANNELS_COUNT | CHANNELS_Z | CHANNELS_GRADIENT };
+enum { REVISITED_CHANNELS = CHANNELS_TAIL | CHANNELS_CYCLE };
 
-/* All but the first three mean nothing for a sample that does not escape. */
-#define SAMPLE_CHANNELS(ROW)                                                                      \
-    /* The point; in a deep view, its offset from the anchor. A device keeps these to itself. */  \
-    ROW(double, c_re, CHANNELS_POINT)                                                             \
-    ROW(double, c_im, CHANNELS_POINT)                                                             \
-    /* The least n with |z(n)| > bailout, or else negative. It is exact, being below 2^53. */     \
-    ROW(double, count, CHANNELS_COUNT)                                                            \
-    /* z(count). */                                                                               \
-    ROW(double, z_re, CHANNELS_Z)                                                                 \
-    ROW(double, z_im, CHANNELS_Z)                                                                 \
-    /* Of ln|z(count)|. A kernel gives it by c, and the engine turns that to pixels right and up. \
-     */                                                                                           \
-    ROW(double, gradient_re, CHANNELS_GRADIENT)                                                   \
-    ROW(double, gradient_im, CHANNELS_GRADIENT)                                                   \
-    /* The smooth count less the count. */                                                        \
-    ROW(float, fraction, CHANNELS_FRACTION)                                                       \
-    /* The argument of z, from 0 to 1. */                                                         \
-    ROW(float, turns, CHANNELS_TURNS)                                                             \
-    /* Away from the set, and as long as the distance estimate in pixels. */                      \
-    ROW(float, away_right, CHANNELS_AWAY)                                                         \
-    ROW(float, away_up, CHANNELS_AWAY)
+/* Those from z to the drift mean nothing for a sample that does not escape. */
+#define SAMPLE_CHANNELS(ROW)                                                                       \
+    /* The point; in a deep view, its offset from the anchor. A device keeps these to itself. */   \
+    ROW(double, c_re, CHANNELS_POINT)                                                              \
+    ROW(double, c_im, CHANNELS_POINT)                                                              \
+    /* The least n with |z(n)| > bailout, or else negative. It is exact, being below 2^53. */      \
+    ROW(double, count, CHANNELS_COUNT)                                                             \
+    /* z(count). */                                                                                \
+    ROW(double, z_re, CHANNELS_Z)                                                                  \
+    ROW(double, z_im, CHANNELS_Z)                                                                  \
+    /* Of ln|z(count)|. A kernel gives it by c, and the engine turns that to pixels right and up.  \
+     */                                                                                            \
+    ROW(double, gradient_re, CHANNELS_GRADIENT)                                                    \
+    ROW(double, gradient_im, CHANNELS_GRADIENT)                                                    \
+    /* The smooth count less the count. */                                                         \
+    ROW(float, fraction, CHANNELS_FRACTION)                                                        \
+    /* The argument of z, from 0 to 1. */                                                          \
+    ROW(float, turns, CHANNELS_TURNS)                                                              \
+    /* Away from the set, and as long as the distance estimate in pixels. */                       \
+    ROW(float, away_right, CHANNELS_AWAY)                                                          \
+    ROW(float, away_up, CHANNELS_AWAY)                                                             \
+    /* A texture's value over the orbit's tail. */                                                 \
+    ROW(float, tail, CHANNELS_TAIL)                                                                \
+    /* How far the hue is turned, in turns. */                                                     \
+    ROW(float, drift, CHANNELS_DRIFT)                                                              \
+    /* The most that the smooth count changes from its pixel to the next; huge at the set's edge.  \
+     */                                                                                            \
+    ROW(float, steepness, CHANNELS_STEEPNESS)                                                      \
+    /* Of the cycle that attracts the orbit: its steps, or 0 if none is known, and the size of its \
+     * multiplier. */                                                                              \
+    ROW(double, period, CHANNELS_CYCLE)                                                            \
+    ROW(float, multiplier, CHANNELS_CYCLE)
 
 /* Steps of a vector kernel, each counted once for every lane. One is useful unless its lane was
  * empty, its orbit was already decided, or it was taken again to find where the orbit escaped. */
@@ -105,7 +125,8 @@ struct escape_rule {
     int64_t limit;
     double bailout;
     bool shortcuts; /* may work be skipped where that changes no count? */
-    bool wants_derivative;
+    bool wants_derivative, wants_cycles;
+    struct texture texture;
     bool is_linear; /* must BLA steps do without their series? */
     struct formula formula;
 };

@@ -107,7 +107,7 @@ static inline struct region scene_region(const struct scene *scene)
                              : (struct region){scene->view.width, scene->view.height, 0, 0};
 }
 
-/* Does a pixel's colour depend on the samples of the pixels round it? */
+/* Does antialiasing judge a pixel by the samples of those round it? */
 static inline bool scene_needs_neighbours(const struct scene *scene)
 {
     return scene->view.antialias > 1 && !scene->antialias_all;

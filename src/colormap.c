@@ -54,6 +54,13 @@ static void position_by_count(const struct colormap *map, const struct samples *
         color_curve_add(map->zoom, counts, samples->length, positions);
 }
 
+static void find_drifts(const struct colormap *map, const struct samples *samples)
+{
+    double counts[COLOR_CHUNK];
+    number_samples(&(struct numbering){.is_whole = map->numbering.is_whole}, samples, counts);
+    drift_by_octave(&map->fit, map->drift, counts, samples->length, samples->drift);
+}
+
 unsigned look_channels(const struct look *look)
 {
     unsigned channels = CHANNELS_COUNT | CHANNELS_EXTRA;
@@ -61,6 +68,12 @@ unsigned look_channels(const struct look *look)
         channels |= CHANNELS_FRACTION;
     if (look->shade != SHADE_NONE || look->coloring == COLORING_DISTANCE)
         channels |= CHANNELS_AWAY;
+    if (look_has_details(look))
+        channels |= CHANNELS_STEEPNESS | CHANNELS_FRACTION | texture_channels(look->texture);
+    if (look->interior != INTERIOR_FLAT)
+        channels |= CHANNELS_CYCLE;
+    if (look->drift != 0)
+        channels |= CHANNELS_DRIFT | CHANNELS_FRACTION;
     return channels;
 }
 
@@ -76,6 +89,8 @@ void colormap_apply(const struct colormap *map, struct samples *samples, float *
         else
             position_by_count(map, &chunk, positions);
         color_counts(map, chunk.count, positions, length, indices + first);
+        if (map->drift != 0)
+            find_drifts(map, &chunk);
     }
 }
 
@@ -86,6 +101,8 @@ enum { SPARE_CYCLES = 4 };
 
 bool colormap_needs_fit(const struct look *look)
 {
+    if (look->drift != 0)
+        return true;
     if (look->coloring == COLORING_DISTANCE)
         return false;
     return look->period == 0 || look->coloring == COLORING_HISTOGRAM ||
@@ -113,6 +130,7 @@ bool colormap_init(struct colormap *map, const struct look *look, struct smoothi
     *map = (struct colormap){.coloring = look->coloring,
                              .period = look->period,
                              .offset = (float)(look->offset - floor(look->offset)),
+                             .drift = (float)look->drift,
                              .spare_cycles = (float)(SPARE_CYCLES * ceil(look->density)),
                              .span = palette_span(&look->palette) * (float)look->density,
                              .smoothing = smoothing,

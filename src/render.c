@@ -38,6 +38,9 @@ static bool render_band(void *state, struct band_worker *worker)
             if (is_color(frame->content))
                 loop_share(worker, sampler->samples.length, SAMPLES_IN_A_CHUNK, color_samples,
                            canvas);
+            /* A texture or a coloured inside takes some of the orbits a second time. */
+            if (!find_details(canvas, worker))
+                return false;
             gather_batch(canvas, worker);
 
             /* Antialiasing: further batches are grids of samples in the pixels that need them. */

@@ -84,6 +84,9 @@ int formula_highest_degree(const struct formula *formula);
 /* What that step multiplies |z|^degree by. */
 double formula_gain(const struct formula *formula, int64_t iteration);
 
+/* Where that step takes z, before it adds c. */
+struct point formula_without_c(const struct formula *formula, int64_t iteration, struct point z);
+
 /* How many times larger its constants make the set. Of a hybrid's steps, the largest counts. */
 double formula_scale(const struct formula *formula);
 

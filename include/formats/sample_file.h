@@ -34,6 +34,23 @@ static inline void set_from_file_sample(struct samples *samples, size_t i,
     samples->away_up[i] = sample.away_up;
 }
 
+/* The same, with the channels that a file has only if its look needs them. */
+struct full_sample {
+    struct file_sample always;
+    double period;
+    float multiplier, tail;
+};
+
+static inline struct full_sample full_sample_of(const struct samples *samples, size_t i)
+{
+    const bool has_cycle = samples->channels & CHANNELS_CYCLE,
+               has_tail = samples->channels & CHANNELS_TAIL;
+    return (struct full_sample){.always = file_sample_of(samples, i),
+                                .period = has_cycle ? samples->period[i] : 0,
+                                .multiplier = has_cycle ? samples->multiplier[i] : 0,
+                                .tail = has_tail ? samples->tail[i] : 0};
+}
+
 /* Of all layers, so that a row stays under 1 GiB. */
 enum { MOST_SAMPLES_IN_A_ROW = 30000000 };
 
@@ -46,8 +63,8 @@ static inline uint32_t sample_layers(uint32_t antialias)
 /* What colouring needs beside the picture's own samples. Either may be NULL. */
 struct sample_extras {
     struct survey *survey;
-    /* The centres of the pixels just outside, by which antialiasing judges those at the edge: the
-     * row above, the row below, and then the left and right ends of each row between. */
+    /* The centres of the pixels just outside, by which antialiasing and textures judge those at the
+     * edge: the row above, the row below, and then the left and right ends of each row between. */
     struct file_sample *border;
 };
 
@@ -60,7 +77,9 @@ struct sample_file_facts {
     uint32_t width, height, antialias, rows_in_chunk;
     int64_t iteration_limit; /* 0 if it is not stated */
     bool has_distances;
-    const char *location; /* a recipe, another program's text, or NULL */
+    unsigned channels;      /* which of TURNS, TAIL and CYCLE it has, for every sample */
+    struct texture texture; /* of the tails */
+    const char *location;   /* a recipe, another program's text, or NULL */
     bool is_ours;
     struct sample_extras extras;
 };

@@ -4,9 +4,9 @@
 
 #include "frame/loops.h"
 
-/* A band is cut into tiles, each of which fits in one batch of samples. With antialiasing, a tile
- * also samples a margin of neighbours. So whether a pixel is refined does not depend on where
- * bands, tiles or crops begin. */
+/* A band is cut into tiles, each of which fits in one batch of samples. With antialiasing or a
+ * texture, a tile also samples a margin of neighbours. So whether a pixel is refined, and how far
+ * its texture fades, do not depend on where bands, tiles or crops begin. */
 struct tile {
     int64_t x, y; /* of its first pixel, in the whole image */
     uint32_t columns, rows, margin;
@@ -22,14 +22,23 @@ struct canvas {
     float *indices; /* of the samples' colours in the table */
     /* These are NULL unless colours are mixed in linear light. */
     struct light *pixels, *subsamples;
+    /* These are NULL unless the frame has details: the pixels without those, and their steepness.
+     */
+    struct light *plain_pixels;
+    float *steepness;
     /* The tile's pixels that are to be antialiased. The batch holds the grids of `batch_pixels` of
      * them, from the first that is not yet done; or, while that is 0, the tile's centres. */
     uint32_t *rough_pixels;
     size_t rough_count, rough_done, batch_pixels;
     /* If the frame has_samples(), those of a whole band. */
-    struct file_sample *kept;
+    struct full_sample *kept;
     uint32_t kept_rows;
 };
+
+static inline bool frame_has_details(const struct frame *frame)
+{
+    return is_color(frame->content) && look_has_details(&frame->scene.look);
+}
 
 /* ---- tile.c */
 
@@ -68,6 +77,17 @@ void canvas_light(const struct canvas *canvas, size_t first, size_t end, struct 
 /* Keeps a sample of the batch in the band, as that layer of pixel (x, y) of the whole image. */
 void canvas_keep(const struct canvas *canvas, size_t sample, int64_t x, int64_t y, uint32_t layer);
 
+/* ---- details.c: a texture, and a coloured inside. */
+
+/* Gives a batch that has been sampled and coloured the channels that those need. */
+bool find_details(struct canvas *canvas, struct band_worker *worker);
+
+/* Lays them over what canvas_light() has made. */
+void lay_details(const struct canvas *canvas, size_t first, size_t end, struct light *colors);
+
+/* Above this steepness, a pixel's details need more than one sample. */
+float rough_steepness(const struct frame *frame);
+
 /* ---- pixels.c */
 
 /* Takes a batch that has its indices into the tile's pixels and the worker's tally. */
@@ -83,6 +103,9 @@ void list_rough_pixels(struct canvas *canvas);
 
 /* Makes the batch the grids of samples of the next rough pixels. False if there are none left. */
 bool place_next_grids(struct canvas *canvas, struct band_worker *worker);
+
+/* Gives each sample of those grids the steepness of its pixel. */
+void share_steepness(const struct canvas *canvas);
 
 /* Gives those pixels the means of their grids. */
 void average_grids(struct canvas *canvas, struct band_worker *worker);

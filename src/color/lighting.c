@@ -3,6 +3,7 @@
 
 #include "engine/view.h"
 #include "numeric.h"
+#include "numeric/clamp.h"
 
 /* A stated width is in pixels of an image of this height. Otherwise outlines fade out over half a
  * pixel, whatever the size. */
@@ -27,17 +28,6 @@ struct terrain {
     float right[TERRAIN_CHUNK],
         up[TERRAIN_CHUNK]; /* the unit vector that points away from the set */
 };
-
-/* fminf and fmaxf are calls, because of their rules for NaN. These give `limit` for one. */
-ALWAYS_INLINE float at_most(float value, float limit)
-{
-    return value < limit ? value : limit;
-}
-
-ALWAYS_INLINE float at_least(float value, float limit)
-{
-    return value > limit ? value : limit;
-}
 
 static struct samples terrain_chunk_at(const struct samples *samples, size_t first)
 {
@@ -165,6 +155,27 @@ static void draw_relief(const struct samples *samples, const struct terrain *ter
     float light[4 * TERRAIN_CHUNK], shadow[4 * TERRAIN_CHUNK];
     light_slopes(terrain, lighting, samples->count, samples->length, light, shadow);
     blend_light(light, shadow, 4 * samples->length, (float *)colors);
+}
+
+VECTORISED static void split_shares(const float *shares, size_t length, float *light, float *shadow)
+{
+    KEEP_FRAME();
+#pragma omp simd
+    for (size_t i = 0; i < length; i++) {
+        const float lit = at_least(shares[i], 0), shaded = at_least(-shares[i], 0);
+        light[4 * i] = light[4 * i + 1] = light[4 * i + 2] = light[4 * i + 3] = lit;
+        shadow[4 * i] = shadow[4 * i + 1] = shadow[4 * i + 2] = shadow[4 * i + 3] = shaded;
+    }
+}
+
+void lighten(const float *shares, size_t length, struct light *colors)
+{
+    float light[4 * TERRAIN_CHUNK], shadow[4 * TERRAIN_CHUNK];
+    for (size_t first = 0; first < length; first += TERRAIN_CHUNK) {
+        const size_t count = smaller(length - first, TERRAIN_CHUNK);
+        split_shares(shares + first, count, light, shadow);
+        blend_light(light, shadow, 4 * count, (float *)(colors + first));
+    }
 }
 
 static void draw_outlines(const struct samples *samples, const struct terrain *terrain,

@@ -1,6 +1,7 @@
 /* From counts to positions on the palette, by a fit. Recipes rely on these numbers. */
 #include "color/fit.h"
 #include "numeric.h"
+#include "numeric/clamp.h"
 
 /* With fewer a long zoom keeps one colour, and with more the colours flicker. */
 static const double ZOOM_RAMP_CYCLES_PER_DOUBLING = 0.1;
@@ -119,4 +120,20 @@ void position_by_histogram(const struct color_fit *fit, const float *shares, con
     find_octaves(fit, fit->bins_per_octave, counts, length, positions);
     equalise(fit, shares, counts, length, positions);
     add_any_zoom_ramp(fit, counts, length, positions);
+}
+
+/* Few fits hold their highest count. The others hold cycles that were chosen to suit it. */
+static float octaves_in_view(const struct color_fit *fit)
+{
+    if (fit->ripples.length > 1)
+        return at_least(octave_of_count(fit, fit->ripples.at[fit->ripples.length - 2].count), 1);
+    if (fit->bins_per_octave > 0)
+        return HISTOGRAM_BINS / fit->bins_per_octave;
+    return LEAST_CYCLES_IN_VIEW * (float)fit->density / fit->cycles_per_octave;
+}
+
+void drift_by_octave(const struct color_fit *fit, float turns, const double *counts, size_t length,
+                     float *drifts)
+{
+    find_octaves(fit, turns / octaves_in_view(fit), counts, length, drifts);
 }

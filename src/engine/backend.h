@@ -11,6 +11,7 @@ struct plan {
     struct plan_facts facts;
     struct cycle cycle;     /* that its formula borrows */
     struct deep_view *deep; /* NULL where plain doubles serve */
+    struct point centre;    /* of its view, as near as doubles come */
     void *prepared;         /* the backend's own part */
 
     struct plan *inner; /* inside a minibrot, samples go through this first; see inner.h */
@@ -19,6 +20,11 @@ struct plan {
     struct point anchor_point;
     struct matrix from_samples;
 };
+
+static inline bool is_all_inside(const struct plan *plan)
+{
+    return plan->deep && plan->deep->is_all_inside;
+}
 
 /* `state` is what `open` made, and `worker` what `open_worker` did. Each function that undoes
  * another is called even if that one failed, with what it had set or with NULL. */

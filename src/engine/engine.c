@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "engine/cpu/revisit.h"
 #include "engine/inner.h"
 
 enum { LEAST_SEARCH_LIMIT = 1 << 19 };
@@ -22,6 +23,8 @@ struct engine_worker {
     size_t capacity;
     void *state;
     struct inner_scratch inner;
+    const struct samples *inner_samples; /* of the last batch, or NULL */
+    struct revisit_scratch revisit;
 };
 
 struct engine *engine_open(const struct engine_options *options, struct error *error)
@@ -143,6 +146,18 @@ static bool plan_perturbation(struct plan *plan, const struct view *view,
     return ok;
 }
 
+static unsigned channels_for(const struct plan_request *request)
+{
+    unsigned channels = CHANNELS_POINT | CHANNELS_COUNT | CHANNELS_Z;
+    if (request->wants_derivative)
+        channels |= CHANNELS_GRADIENT;
+    if (texture_needs_tail(request->texture))
+        channels |= CHANNELS_FRACTION | CHANNELS_TAIL;
+    if (request->wants_cycles)
+        channels |= CHANNELS_CYCLE;
+    return channels;
+}
+
 static bool fill_plan(struct plan *plan, const struct plan_request *request,
                       const struct control *control, struct error *error)
 {
@@ -152,10 +167,13 @@ static bool fill_plan(struct plan *plan, const struct plan_request *request,
                                                .bailout = request->bailout,
                                                .shortcuts = engine->options.shortcuts,
                                                .wants_derivative = request->wants_derivative,
+                                               .wants_cycles = request->wants_cycles,
+                                               .texture = request->texture,
                                                .is_linear = request->is_linear,
                                                .formula = *request->formula},
                                       .search_limit = LEAST_SEARCH_LIMIT};
-    plan->facts.channels = ENGINE_CHANNELS & ~(request->wants_derivative ? 0U : CHANNELS_GRADIENT);
+    plan->facts.channels = channels_for(request);
+    plan->centre = point_at(request->view->centre_re.value, request->view->centre_im.value);
     if (needs_perturbation(request->view, request->formula, request->iteration_limit)) {
         if (!engine->options.kernel->is_exact)
             return REFUSE(error, "the view is too deep for the %s kernel",
@@ -226,6 +244,7 @@ void engine_worker_close(struct engine_worker *worker)
     worker->backend->close_worker(worker->state);
     samples_free(&worker->inner.samples[0]);
     samples_free(&worker->inner.samples[1]);
+    revisit_scratch_free(&worker->revisit);
     free(worker);
 }
 
@@ -237,7 +256,7 @@ bool engine_sample(struct engine_worker *worker, const struct plan *plan, struct
     samples->iterations = 0;
     samples->seconds = 0;
     samples->lanes = (struct lane_steps){0};
-    if (samples->length == 0 || (plan->deep && plan->deep->is_all_inside)) {
+    if (samples->length == 0 || is_all_inside(plan)) {
         for (size_t i = 0; i < samples->length; i++)
             samples->count[i] = COUNT_PROVED_INSIDE;
         return control_check(control, error);
@@ -252,10 +271,38 @@ bool engine_sample(struct engine_worker *worker, const struct plan *plan, struct
             return false;
         samples->iterations = inner->iterations;
     }
+    worker->inner_samples = inner;
     if (!worker->backend->sample(worker->state, plan, inner, samples, control, error))
         return false;
     if (plan->facts.rule.wants_derivative)
         view_rotate_gradients(&plan->facts.map, samples);
     samples->seconds = clock_now() - start;
+    return control_check(control, error);
+}
+
+bool engine_revisit(struct engine_worker *worker, const struct plan *plan, struct samples *samples,
+                    float steepest, const struct control *control, struct error *error)
+{
+    const unsigned channels = plan->facts.channels & REVISITED_CHANNELS;
+    if (!channels || samples->length == 0)
+        return true;
+    const double start = clock_now();
+    if (!revisit_scratch_reserve(&worker->revisit, worker->capacity))
+        return FAIL_WITH_REMEDY(error, REMEDY_FEWER_THREADS, "out of memory");
+    if (worker->backend->makes_points || is_all_inside(plan))
+        view_place_samples(&plan->facts.map, samples);
+    const struct kernel *kernel = plan->engine->options.kernel;
+    const struct revisit revisit = {.routines =
+                                        (kernel->is_device ? kernel_fastest() : kernel)->routines,
+                                    .plan = plan,
+                                    .samples = samples,
+                                    .inner = worker->inner_samples,
+                                    .scratch = &worker->revisit,
+                                    .control = control};
+    if (channels & CHANNELS_TAIL)
+        find_tails(&revisit, steepest);
+    if (channels & CHANNELS_CYCLE)
+        find_attractors(&revisit);
+    samples->seconds += clock_now() - start;
     return control_check(control, error);
 }

@@ -21,11 +21,12 @@ static void place_inner(struct plan *inner, const struct plan *outer,
     const struct matrix turn = matrix_of(transform->minibrot_exit.k_per_c);
     const struct view *view = &transform->view;
     struct plane_map map = outer->facts.map;
+    inner->centre = point_at(view->centre_re.value, view->centre_im.value);
     if (view_is_deep(view)) {
         inner->anchor_point = point_at(0, 0);
         map.exponent = view_spacing(view).exponent;
     } else {
-        inner->anchor_point = point_at(view->centre_re.value, view->centre_im.value);
+        inner->anchor_point = inner->centre;
         map.exponent = 0;
     }
     inner->from_samples = outer->is_inner ? matrix_multiply(turn, outer->from_samples) : turn;

@@ -17,6 +17,11 @@ bool is_color(enum content content)
     return content == CONTENT_RGB || content == CONTENT_RGBA || has_16_bits(content);
 }
 
+bool is_whole_number(enum content content)
+{
+    return content == CONTENT_COUNT || content == CONTENT_PERIOD;
+}
+
 bool has_16_bits(enum content content)
 {
     return content == CONTENT_RGB16 || content == CONTENT_RGBA16 || has_samples(content);

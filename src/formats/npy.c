@@ -15,7 +15,7 @@ static bool npy_begin(struct writer *writer, struct error *error)
     int length =
         snprintf(text, HEADER_SIZE - PREAMBLE_SIZE,
                  "{'descr': '<%c8', 'fortran_order': False, 'shape': (%" PRIu32 ", %" PRIu32 "), }",
-                 spec->content == CONTENT_COUNT ? 'i' : 'f', spec->height, spec->width);
+                 is_whole_number(spec->content) ? 'i' : 'f', spec->height, spec->width);
     memset(text + length, ' ', (size_t)(HEADER_SIZE - PREAMBLE_SIZE - length));
     header[HEADER_SIZE - 1] = '\n';
     return output_write(writer->output, header, sizeof header, error);

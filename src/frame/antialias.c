@@ -56,19 +56,23 @@ void list_rough_pixels(struct canvas *canvas)
     float *distances = canvas->indices; /* no longer in use */
     if (finds_lace)
         quick_distances(&canvas->sampler.samples, distances);
+    /* A margin has no details, so they are judged by their steepness instead. */
+    const struct light *pixels = canvas->plain_pixels ? canvas->plain_pixels : canvas->pixels;
+    const float steepest = canvas->steepness ? rough_steepness(canvas->frame) : 0;
     struct light *deviations = canvas->subsamples; /* not in use yet */
     size_t found = 0;
     for (uint32_t row = 0; row < tile->rows; row++) {
         const size_t first = tile_row_start(tile, row);
         if (!takes_all)
-            measure_deviations((const float *)(canvas->pixels + first),
-                               4 * (ptrdiff_t)tile_stride(tile), 4 * (size_t)tile->columns,
-                               (float *)deviations);
+            measure_deviations((const float *)(pixels + first), 4 * (ptrdiff_t)tile_stride(tile),
+                               4 * (size_t)tile->columns, (float *)deviations);
         for (uint32_t column = 0; column < tile->columns; column++) {
             const size_t pixel = first + column;
             const bool is_lace = finds_lace && sample_escapes(&canvas->sampler.samples, pixel) &&
                                  distances[pixel] < LACE_DISTANCE;
-            const bool is_refined = takes_all || is_lace || is_rough(deviations[column].channel);
+            const bool is_steep = canvas->steepness && canvas->steepness[pixel] > steepest;
+            const bool is_refined =
+                takes_all || is_lace || is_steep || is_rough(deviations[column].channel);
             canvas->rough_pixels[found] = (uint32_t)pixel | (is_refined ? 0 : ONLY_FOR_THE_FILE);
             found += is_refined || lists_all;
         }
@@ -173,6 +177,16 @@ bool place_next_grids(struct canvas *canvas, struct band_worker *worker)
     return true;
 }
 
+void share_steepness(const struct canvas *canvas)
+{
+    const size_t per_pixel = samples_in_a_grid(canvas);
+    float *steepness = canvas->sampler.samples.steepness;
+    for (size_t i = 0; i < canvas->batch_pixels; i++) {
+        for (size_t cell = 0; cell < per_pixel; cell++)
+            *steepness++ = canvas->steepness[listed_pixel(canvas, i) & ~ONLY_FOR_THE_FILE];
+    }
+}
+
 static void keep_grid(const struct canvas *canvas, size_t index)
 {
     const struct pixel pixel = pixel_in_batch(canvas, index);
@@ -201,6 +215,7 @@ static void mix_grids(void *context, size_t first, size_t end, struct band_worke
     for (size_t i = first; canvas->kept && i < end; i++)
         keep_grid(canvas, i);
     canvas_light(canvas, first * per_pixel, end * per_pixel, canvas->subsamples);
+    lay_details(canvas, first * per_pixel, end * per_pixel, canvas->subsamples);
 
     struct light *colors = canvas->subsamples + first * per_pixel;
     for (size_t i = 0; i < count; i++)

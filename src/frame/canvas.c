@@ -5,8 +5,9 @@
 static bool mixes_light(const struct frame *frame)
 {
     const struct scene *scene = &frame->scene;
-    return is_color(frame->content) && (has_16_bits(frame->content) || scene->view.antialias > 1 ||
-                                        scene->dither || scene->look.shade != SHADE_NONE);
+    return is_color(frame->content) &&
+           (has_16_bits(frame->content) || scene->view.antialias > 1 || scene->dither ||
+            scene->look.shade != SHADE_NONE || scene->look.drift != 0 || frame_has_details(frame));
 }
 
 static bool allocate_arrays_of(struct canvas *canvas, size_t capacity)
@@ -17,15 +18,12 @@ static bool allocate_arrays_of(struct canvas *canvas, size_t capacity)
     canvas->pixels = malloc(capacity * sizeof *canvas->pixels);
     canvas->subsamples = malloc(capacity * sizeof *canvas->subsamples);
     canvas->rough_pixels = malloc((capacity + 1) * sizeof *canvas->rough_pixels);
-    return canvas->indices && canvas->pixels && canvas->subsamples && canvas->rough_pixels;
-}
-
-static unsigned channels_for(const struct frame *frame)
-{
-    const unsigned for_colors = look_channels(&frame->scene.look);
-    if (has_samples(frame->content))
-        return FILE_CHANNELS | for_colors;
-    return is_color(frame->content) ? for_colors : 0;
+    const bool ok = canvas->indices && canvas->pixels && canvas->subsamples && canvas->rough_pixels;
+    if (!frame_has_details(canvas->frame))
+        return ok;
+    canvas->plain_pixels = malloc(capacity * sizeof *canvas->plain_pixels);
+    canvas->steepness = malloc(capacity * sizeof *canvas->steepness);
+    return ok && canvas->plain_pixels && canvas->steepness;
 }
 
 void *canvas_open(const void *frame, struct error *error)
@@ -33,8 +31,9 @@ void *canvas_open(const void *frame, struct error *error)
     struct canvas *canvas = allocate_zeroed(sizeof *canvas);
     canvas->frame = frame;
     const struct sample_source *source = &canvas->frame->source;
-    bool ok =
-        sampler_open(&canvas->sampler, source, source->batch_size, channels_for(frame), error);
+    const unsigned channels =
+        channels_for_content(&canvas->frame->scene.look, canvas->frame->content);
+    bool ok = sampler_open(&canvas->sampler, source, source->batch_size, channels, error);
     canvas->sampler.samples.counts_lanes = canvas->frame->wants_checksum;
     if (ok && !allocate_arrays_of(canvas, source->batch_size))
         ok = FAIL_WITH_REMEDY(error, REMEDY_FEWER_THREADS, "out of memory");
@@ -52,6 +51,8 @@ void canvas_close(void *state)
     free(canvas->pixels);
     free(canvas->subsamples);
     free(canvas->rough_pixels);
+    free(canvas->plain_pixels);
+    free(canvas->steepness);
     free(canvas->kept);
     free(canvas);
 }
@@ -62,6 +63,8 @@ void canvas_light(const struct canvas *canvas, size_t first, size_t end, struct 
     const struct samples samples = samples_slice(&canvas->sampler.samples, first, end - first);
     color_table_lights(frame->colormap.table, canvas->indices + first, samples.length,
                        colors + first);
+    if (frame->colormap.drift != 0)
+        drift_apply(&samples, colors + first);
     shade_apply(&frame->lighting, &samples, colors + first);
 }
 
@@ -92,5 +95,5 @@ void canvas_keep(const struct canvas *canvas, size_t sample, int64_t x, int64_t 
     const size_t row = (size_t)(y - region->y - canvas->band->first_row);
     const size_t column = (size_t)layer * region->width + (size_t)(x - region->x);
     canvas->kept[row * samples_in_row(canvas->frame) + column] =
-        file_sample_of(&canvas->sampler.samples, sample);
+        full_sample_of(&canvas->sampler.samples, sample);
 }

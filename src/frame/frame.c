@@ -4,11 +4,29 @@
 #include "frame/canvas.h"
 #include "frame/survey.h"
 
+unsigned channels_for_content(const struct look *look, enum content content)
+{
+    if (is_color(content))
+        return look_channels(look) | (has_samples(content) ? FILE_CHANNELS : 0U);
+    if (content == CONTENT_TEXTURE)
+        return texture_channels(look->texture);
+    return content == CONTENT_PERIOD ? CHANNELS_CYCLE : 0;
+}
+
 static bool needs_derivative(const struct scene *scene, enum content content)
 {
-    if (has_samples(content) || content == CONTENT_DISTANCE)
-        return true;
-    return is_color(content) && look_needs_distance(&scene->look);
+    return content == CONTENT_DISTANCE ||
+           channels_for_content(&scene->look, content) & CHANNELS_AWAY;
+}
+
+bool file_serves_look(const struct sample_file_facts *facts, const struct look *look,
+                      enum content content)
+{
+    const unsigned wanted = channels_for_content(look, content);
+    const unsigned for_texture = wanted & texture_channels(look->texture);
+    if ((wanted & CHANNELS_TAIL) && !texture_serves(facts->texture, look->texture))
+        return false;
+    return !(((wanted & CHANNELS_CYCLE) | (for_texture & CHANNELS_TURNS)) & ~facts->channels);
 }
 
 /* Where sample `index` of the border lies, in the region. */
@@ -21,10 +39,10 @@ static struct point border_pixel(const struct region *region, size_t index)
     return point_at(index % 2 ? region->width : -1.0, (double)y);
 }
 
-/* A file of antialiased samples also holds the centres of the pixels just outside. */
+/* A file of samples also holds the centres of the pixels just outside, if its source has those. */
 static bool sample_border(struct frame *frame, const struct control *control, struct error *error)
 {
-    if (!has_samples(frame->content) || frame->scene.view.antialias == 1)
+    if (!has_samples(frame->content) || !source_has_margin(&frame->source))
         return true;
     const struct region *region = &frame->region;
     const size_t length = border_length(region->width, region->height);
@@ -74,6 +92,7 @@ void frame_use_store(struct frame *frame, struct store *store, struct resolution
     frame->region = scene_region(scene);
     frame->content = content;
     frame_scale_look(frame);
+    store_suit_plan(store, frame->plan);
     frame->source = store_source(store, frame->source.engine, frame->plan, &scene->view);
 }
 
@@ -83,6 +102,10 @@ static bool plan_frame(struct frame *frame, const struct surveyor *surveyor, str
     plan_free(frame->plan);
     struct plan_request request = request_for_scene(scene);
     request.wants_derivative = needs_derivative(scene, frame->content);
+    const unsigned channels = channels_for_content(&scene->look, frame->content);
+    request.wants_cycles = channels & CHANNELS_CYCLE;
+    if (channels & CHANNELS_TAIL)
+        request.texture = scene->look.texture;
     frame->plan = engine_plan(surveyor->engine, &request, surveyor->control, error);
     if (!frame->plan)
         return false;

@@ -29,13 +29,25 @@ static void tally_counts(const struct canvas *canvas, uint32_t row, struct tally
         tally->checksum += samples_checksum(&samples, (uint64_t)position);
 }
 
+static double real_number(const struct frame *frame, const struct samples *samples, size_t i)
+{
+    if (frame->content == CONTENT_SMOOTH)
+        return smooth_count(&frame->colormap.smoothing, samples, i);
+    if (frame->content == CONTENT_DISTANCE)
+        return distance_estimate(samples, i);
+    const struct samples one = samples_slice(samples, i, 1);
+    float value;
+    texture_values(frame->scene.look.texture, &frame->scene.formula, &one, &value);
+    return sample_escapes(samples, i) ? (double)value : (double)NAN;
+}
+
 static uint64_t bits_of_number(const struct frame *frame, const struct samples *samples, size_t i)
 {
     if (frame->content == CONTENT_COUNT)
         return (uint64_t)sample_count(samples, i);
-    const double number = frame->content == CONTENT_SMOOTH
-                              ? smooth_count(&frame->colormap.smoothing, samples, i)
-                              : distance_estimate(samples, i);
+    if (frame->content == CONTENT_PERIOD)
+        return (uint64_t)samples->period[i];
+    const double number = real_number(frame, samples, i);
     uint64_t bits;
     memcpy(&bits, &number, sizeof bits);
     return bits;
@@ -100,8 +112,15 @@ static void light_centres(void *context, size_t first, size_t end, struct band_w
 {
     (void)worker;
     const struct canvas *canvas = context;
+    const struct color_table *table = canvas->frame->colormap.table;
     canvas_light(canvas, first, end, canvas->pixels);
-    encode_srgb(canvas->frame->colormap.table, canvas->pixels + first, end - first);
+    if (canvas->plain_pixels && scene_needs_neighbours(&canvas->frame->scene)) {
+        memcpy(canvas->plain_pixels + first, canvas->pixels + first,
+               (end - first) * sizeof(struct light));
+        encode_srgb(table, canvas->plain_pixels + first, end - first);
+    }
+    lay_details(canvas, first, end, canvas->pixels);
+    encode_srgb(table, canvas->pixels + first, end - first);
 }
 
 static void loop_over_rows(struct canvas *canvas, loop_body *body, struct band_worker *worker)

@@ -73,6 +73,14 @@ static struct file_sample border_sample(const struct sample_file_facts *facts, i
     return facts->extras.border[2 * row + 2 * y + (x < 0 ? 0 : 1)];
 }
 
+static void clear_revisited(struct samples *samples, size_t i)
+{
+    if (samples->channels & CHANNELS_TAIL)
+        samples->tail[i] = 0;
+    if (samples->channels & CHANNELS_CYCLE)
+        samples->period[i] = 0;
+}
+
 /* The samples from `at` to before `end` are the centres of pixel (x, y) and of those to its right.
  */
 static bool read_centres(struct sampler *sampler, int64_t x, int64_t y, size_t at, size_t end,
@@ -83,6 +91,7 @@ static bool read_centres(struct sampler *sampler, int64_t x, int64_t y, size_t a
         size_t length = 1;
         if (x < 0 || y < 0 || x >= facts->width || y >= facts->height) {
             set_from_file_sample(&sampler->samples, at, border_sample(facts, x, y));
+            clear_revisited(&sampler->samples, at);
         } else {
             const struct sample_place place = {.x = (uint32_t)x, .y = (uint32_t)y};
             length = smaller(end - at, facts->width - place.x);
@@ -140,6 +149,13 @@ bool survey_file(const struct sample_file *file, struct survey *survey, struct e
     return ok;
 }
 
+bool source_has_margin(const struct sample_source *source)
+{
+    if (source->kind == SOURCE_FILE)
+        return sample_file_facts(source->file)->extras.border != NULL;
+    return source->kind == SOURCE_ENGINE;
+}
+
 /* ---- Samplers. */
 
 static bool allocate_for(struct sampler *sampler, size_t capacity, unsigned channels)
@@ -164,9 +180,12 @@ bool sampler_open(struct sampler *sampler, const struct sample_source *source, s
         sampler->engine_worker = engine_worker_open(source->engine, capacity, error);
         return sampler->engine_worker != NULL;
     }
-    /* An antialiased band is two batches, and also reads the rows above and below it. */
+    /* A band with a margin is two batches, or its least rows, and reads the rows above and below.
+     */
     const struct sample_file_facts *facts = sample_file_facts(source->file);
-    const size_t rows = facts->antialias > 1 ? 2 * capacity / facts->width + 3 : 1;
+    const size_t rows = source_has_margin(source)
+                            ? larger(2 * capacity / facts->width, LEAST_STEEPNESS_ROWS) + 3
+                            : 1;
     sampler->reader = sample_reader_open(source->file, (uint32_t)rows, error);
     return sampler->reader != NULL;
 }

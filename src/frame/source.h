@@ -3,6 +3,10 @@
 
 #include "frame.h"
 
+/* A band that needs its steepness has at least so many rows, since it also samples the one above
+ * and the one below. */
+enum { LEAST_STEEPNESS_ROWS = 24 };
+
 struct sample_source engine_source(struct engine *engine, const struct plan *plan);
 struct sample_source file_source(const struct sample_file *file, struct region region);
 

@@ -14,7 +14,7 @@ bool store_reset(struct store *store, uint32_t columns, uint32_t rows, struct er
     store_free(store);
     *store = (struct store){
         .columns = columns, .rows = rows, .is_known = calloc(squares, sizeof *store->is_known)};
-    const unsigned channels = ENGINE_CHANNELS & ~CHANNELS_POINT;
+    const unsigned channels = (ENGINE_CHANNELS | REVISITED_CHANNELS) & ~CHANNELS_POINT;
     if (samples_allocate(&store->samples, squares, channels) && store->is_known)
         return true;
     store_free(store);
@@ -26,6 +26,16 @@ void store_free(struct store *store)
     samples_free(&store->samples);
     free(store->is_known);
     *store = (struct store){0};
+}
+
+void store_suit_plan(struct store *store, const struct plan *plan)
+{
+    const struct plan_facts *facts = plan_facts(plan);
+    if (facts->channels & ~store->made_channels ||
+        !texture_serves(store->made_texture, facts->rule.texture))
+        memset(store->is_known, 0, (size_t)store->columns * store->rows * sizeof *store->is_known);
+    store->made_channels = facts->channels;
+    store->made_texture = facts->rule.texture;
 }
 
 void store_change_limit(struct store *store, int64_t from, int64_t to)
@@ -93,6 +103,20 @@ static void recall(struct sampler *sampler, struct sample_run run, size_t length
     }
 }
 
+/* Every sample gets its tail, since the store does not know how steep its pixel will be. */
+static bool sample_missing(struct sampler *sampler, const struct control *control,
+                           struct error *error)
+{
+    const struct plan *plan = sampler->source->plan;
+    const struct escape_rule *rule = &plan_facts(plan)->rule;
+    if (!engine_sample(sampler->engine_worker, plan, &sampler->missing, control, error))
+        return false;
+    const struct smoothing smoothing = smoothing_for(rule->bailout, &rule->formula);
+    derive_channels(&smoothing, &sampler->missing);
+    return engine_revisit(sampler->engine_worker, plan, &sampler->missing, HUGE_VALF, control,
+                          error);
+}
+
 bool recall_from_store(struct sampler *sampler, const struct control *control, struct error *error)
 {
     struct store *store = sampler->source->store;
@@ -100,7 +124,7 @@ bool recall_from_store(struct sampler *sampler, const struct control *control, s
     samples_clear(missing);
     for (size_t i = 0; i < samples->run_count; i++)
         list_missing(sampler, samples->runs[i], samples_in_run(samples, i));
-    if (!engine_sample(sampler->engine_worker, sampler->source->plan, missing, control, error))
+    if (!sample_missing(sampler, control, error))
         return false;
     for (size_t i = 0; i < missing->length; i++) {
         samples_copy_one(&store->samples, sampler->squares[i], missing, i);

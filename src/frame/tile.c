@@ -1,5 +1,6 @@
 /* The sizes of bands and batches, and the tiles that a band is cut into. */
 #include "frame/canvas.h"
+#include "frame/source.h"
 
 /* A tile of a tall band has about this many rows, so that its margin is a small part of it. */
 enum { TALL_TILE = 64 };
@@ -14,6 +15,11 @@ enum { QUICK_LIMIT = 4096, LARGEST_QUICK_BAND = 1 << 15, FEWEST_QUICK_BANDS = 12
 /* Past it, each batch ends with a few slow orbits in vectors that are nearly empty, so batches
  * grow instead. These bands differ more in their cost, so there must be more of them. */
 enum { LARGEST_SLOW_BATCH = 1 << 14, FEWEST_SLOW_BANDS = 256 };
+
+static bool has_margin_for_steepness(const struct frame *frame)
+{
+    return frame_has_details(frame) && source_has_margin(&frame->source);
+}
 
 static size_t batches_in_a_band(const struct frame *frame)
 {
@@ -33,7 +39,7 @@ size_t grown_batch_size(const struct frame *frame, size_t usual)
     return larger(usual, smaller(largest, LARGEST_SLOW_BATCH));
 }
 
-uint32_t pixels_in_a_band(const struct frame *frame)
+static uint32_t usual_pixels_in_a_band(const struct frame *frame)
 {
     const struct scene *scene = &frame->scene;
     const size_t usual = batches_in_a_band(frame) * frame->source.batch_size;
@@ -46,6 +52,15 @@ uint32_t pixels_in_a_band(const struct frame *frame)
     return (uint32_t)larger(usual, smaller(share, LARGEST_QUICK_BAND));
 }
 
+uint32_t pixels_in_a_band(const struct frame *frame)
+{
+    const uint32_t usual = usual_pixels_in_a_band(frame);
+    if (!frame_has_details(frame) || frame->source.kind == SOURCE_STORE ||
+        has_samples(frame->content))
+        return usual;
+    return (uint32_t)larger(usual, (size_t)LEAST_STEEPNESS_ROWS * frame->region.width);
+}
+
 struct tiling {
     uint32_t margin, rows;
     size_t across, down;
@@ -53,7 +68,8 @@ struct tiling {
 
 static struct tiling tiling_of(const struct frame *frame, const struct band *band)
 {
-    const uint32_t margin = scene_needs_neighbours(&frame->scene) ? 1 : 0;
+    const uint32_t margin =
+        scene_needs_neighbours(&frame->scene) || has_margin_for_steepness(frame) ? 1 : 0;
     const size_t batch = frame->source.batch_size, both = 2 * (size_t)margin;
     const size_t rows_of_full_width = batch / (frame->region.width + both);
     const size_t rows = smaller(larger(rows_of_full_width, TALL_TILE) - both, band->rows);

@@ -56,6 +56,8 @@ struct image_spec job_image_spec(const struct job *job)
                                .wants_checksum = job->wants_checksum,
                                .antialias = job->scene.view.antialias,
                                .iteration_limit = job->scene.iterations,
+                               .texture = job->scene.look.texture,
+                               .has_cycles = job->scene.look.interior != INTERIOR_FLAT,
                                .foreign_location =
                                    has_location ? job->describer->foreign_location : NULL,
                                .job = job,

@@ -143,6 +143,8 @@ bool choose_destination(struct settings *settings, struct error *error)
     if (settings_given(settings, OPTION_DATA) && !job->format->holds_numbers)
         return REFUSE(error, "--data is for .npy files, not %s; add -o FILE.npy",
                       job->format->name);
+    if (job->data == CONTENT_TEXTURE && job->scene.look.texture.kind == TEXTURE_NONE)
+        return REFUSE(error, "--data texture needs a --texture, such as stripes");
     if (!check_quality(settings, error))
         return false;
     if (settings->shows && output_is_stdout(job->path))

@@ -101,6 +101,19 @@ bool settings_finish_picture(struct settings *settings, struct error *error)
     return finish_scene_and_video(settings, error);
 }
 
+/* A file that does not open is left for the job to complain of. */
+static bool file_lacks_details(const struct job *job, const char *path)
+{
+    struct error ignored;
+    struct sample_file *file = sample_file_open(path, &ignored);
+    const enum content content =
+        job->format && job->format->holds_numbers ? job->data : CONTENT_RGB;
+    const bool lacks =
+        file && !file_serves_look(sample_file_facts(file), &job->scene.look, content);
+    sample_file_close(file);
+    return lacks;
+}
+
 void choose_samples(struct settings *settings)
 {
     const char *path = settings->location_name;
@@ -110,6 +123,11 @@ void choose_samples(struct settings *settings)
     if (settings->resampler)
         add_warning(settings, "--%s needs other samples than %.400s holds, so it is drawn anew",
                     settings->resampler->name, path);
+    else if (file_lacks_details(&settings->job, path))
+        add_warning(
+            settings,
+            "this texture or interior needs other samples than %.400s holds, so it is drawn anew",
+            path);
     else
         job_set_samples_path(&settings->job, path);
 }
@@ -120,6 +138,11 @@ static void warn_of_idle_flags(struct settings *settings)
     if (settings->color_fit && !colormap_needs_fit(look))
         add_warning(settings, "--color-fit has no effect with a stated --color-period, or with "
                               "--coloring distance");
+    const bool tunes_texture = set_by_flag(settings, OPTION_TEXTURE_STRENGTH) ||
+                               set_by_flag(settings, OPTION_TEXTURE_DENSITY);
+    if (tunes_texture && look->texture.kind == TEXTURE_NONE)
+        add_warning(settings,
+                    "--texture-strength and --texture-density have no effect without --texture");
     const struct method *method = &settings->job.method;
     if (set_by_flag(settings, OPTION_SHORTCUTS) && method->shortcuts &&
         !method->kernel->has_shortcuts && !view_is_deep(&settings->job.scene.view))

@@ -146,7 +146,7 @@ ALWAYS_INLINE void bla_derivative_range(struct pixel_list pixels, struct pixel_r
 {
     const struct bla_terms terms = bla_terms_of(bla, range.highest, stepper, range.is_floatexp);
     const struct floatexp_array derivatives = pixels.derivatives[which];
-    const struct point direction = which == 0 ? point_at(1, 0) : point_at(0, 1);
+    const struct point direction = change_of_c(&pixels, which);
     for (size_t at = range.first; at < range.end; at += vec_lanes()) {
         vec x, y, exponent, dx, dy, d_exponent;
         load_numbers(pixels.z, at, &x, &y, &exponent, range.is_floatexp);

@@ -81,6 +81,10 @@ static void cross_in_parts(struct deep_run *run, struct pixel_range *cohort,
     } else if (run->watcher) {
         cross_leaf_by_steps(run, cohort, node);
     } else {
+        if (run->stops)
+            run->stops->before_leaf(run, cohort, node);
+        if (cohort_size(cohort) == 0)
+            return;
         iterate_leaf(run, cohort, node, node[1].start - node->start);
         rebase_at(run, cohort, node + 1);
     }
@@ -106,10 +110,31 @@ ALWAYS_INLINE int64_t level_of_node(const struct deep_run *run, const struct bla
     return run->rule->shortcuts ? node->level : NO_LEVEL;
 }
 
+/* The pixels that are due within the node take its parts. The others have no stop in it. */
+static void cross_node_with_stops(struct deep_run *run, struct pixel_range *cohort,
+                                  const struct bla_node *node)
+{
+    const struct stops *stops = run->stops;
+    run->sweeps->mark_due(run->pixels, cohort, node[node->size].start);
+    struct pixel_range due = take_marked(run, cohort);
+    run->stops = NULL;
+    if (cohort_size(cohort) > 0)
+        cross_node(run, cohort, node);
+    run->stops = stops;
+    if (cohort_size(&due) > 0) {
+        cross_in_parts(run, &due, node);
+        join_cohorts(run->scratch, cohort, &due);
+    }
+}
+
 /* Takes a cohort from the node's start to its end, and shortens it to the pixels that arrive. */
 static void cross_node(struct deep_run *run, struct pixel_range *cohort,
                        const struct bla_node *node)
 {
+    if (run->stops) {
+        cross_node_with_stops(run, cohort, node);
+        return;
+    }
     prefetch_nodes(&run->tree, node);
     const int64_t level = level_of_node(run, node);
     if (cohort->lowest >= level) {
@@ -149,7 +174,7 @@ static void fill_numbers(const struct deep_run *run, struct floatexp_array array
 }
 
 /* z(0) is 0, or the pixel's offset in a Julia set. */
-static struct pixel_range start_pixels(const struct deep_run *run)
+static struct pixel_range start_at_zero(const struct deep_run *run)
 {
     const struct pixel_list pixels = *run->pixels;
     const struct samples samples = *run->samples;
@@ -180,6 +205,13 @@ static struct pixel_range start_pixels(const struct deep_run *run)
     return live;
 }
 
+struct pixel_range start_pixels(const struct deep_run *run, const struct samples *inner)
+{
+    if (run->deep->transform.minibrot_exit.period == 0)
+        return start_at_zero(run);
+    return list_minibrot_exits(run->deep, run->rule, inner, run->samples, run->scratch);
+}
+
 static void take_pass(struct deep_run *run, struct pixel_range cohort,
                       const struct bla_table *table)
 {
@@ -203,7 +235,7 @@ static int phase_of(const struct deep_run *run, double count)
 }
 
 /* Each pixel goes along the orbit of 0 that starts with the step that it takes next. */
-static void take_later_pass(struct deep_run *run, struct pixel_range live)
+void take_later_pass(struct deep_run *run, struct pixel_range live)
 {
     const struct pixel_list *pixels = run->pixels;
     if (run->tree.stepper.cycle_length == 1) {
@@ -258,16 +290,14 @@ static void save_pixels(const struct deep_run *run, size_t count, bool is_first)
         memcpy(pixels->saved.exponent, pixels->z.exponent, count * sizeof(double));
 }
 
-uint64_t perturb_in_cohorts(const struct deep_view *deep, const struct perturb_sweeps *sweeps,
-                            const struct escape_rule *rule, const struct samples *inner,
-                            struct samples *samples, struct deep_scratch *scratch,
-                            const struct watcher *watcher, const struct control *control)
+struct deep_run deep_run_for(const struct deep_view *deep, const struct perturb_sweeps *sweeps,
+                             const struct escape_rule *rule, struct samples *samples,
+                             struct deep_scratch *scratch, const struct control *control)
 {
     struct deep_run run = {.deep = deep,
                            .sweeps = sweeps,
                            .rule = rule,
                            .control = control,
-                           .watcher = watcher,
                            .samples = samples,
                            .scratch = scratch,
                            .pixels = &scratch->live,
@@ -275,28 +305,40 @@ uint64_t perturb_in_cohorts(const struct deep_view *deep, const struct perturb_s
     run.escapes_are_final = !formula_lets_orbits_return(&rule->formula, rule->bailout / 2);
     if (rule->wants_derivative)
         run.derivatives = is_conformal(run.tree.stepper) ? 1 : 2;
-    struct pixel_range live = deep->transform.minibrot_exit.period > 0
-                                  ? list_minibrot_exits(deep, rule, inner, samples, scratch)
-                                  : start_pixels(&run);
+    return run;
+}
 
+void finish_pixels(struct deep_run *run, struct pixel_range live)
+{
+    const struct escape_rule *rule = run->rule;
     /* Saving at ever longer intervals finds a cycle of any period, as in Brent's method. */
     for (int64_t pass = 1, next_save = FIRST_SAVE; cohort_size(&live) > 0; pass++) {
         if (pass == 1)
-            take_pass(&run, live, deep->first);
+            take_pass(run, live, run->deep->first);
         else
-            take_later_pass(&run, live);
-        if (control_is_cancelled(control))
+            take_later_pass(run, live);
+        if (control_is_cancelled(run->control))
             break;
         const bool finds_cycles = rule->shortcuts && pass > FIRST_SAVE;
-        live.is_floatexp = deep->is_extended;
-        sweeps->review(run.pixels, &live, rule->limit, finds_cycles);
+        live.is_floatexp = run->deep->is_extended;
+        run->sweeps->review(run->pixels, &live, rule->limit, finds_cycles);
         if (finds_cycles)
-            note_interior(&run, &live);
-        split_off_marked(scratch, &live);
+            note_interior(run, &live);
+        split_off_marked(run->scratch, &live);
         if (rule->shortcuts && pass == next_save) {
-            save_pixels(&run, live.end, pass == FIRST_SAVE);
+            save_pixels(run, live.end, pass == FIRST_SAVE);
             next_save += next_save / 2;
         }
     }
+}
+
+uint64_t perturb_in_cohorts(const struct deep_view *deep, const struct perturb_sweeps *sweeps,
+                            const struct escape_rule *rule, const struct samples *inner,
+                            struct samples *samples, struct deep_scratch *scratch,
+                            const struct watcher *watcher, const struct control *control)
+{
+    struct deep_run run = deep_run_for(deep, sweeps, rule, samples, scratch, control);
+    run.watcher = watcher;
+    finish_pixels(&run, start_pixels(&run, inner));
     return run.steps;
 }

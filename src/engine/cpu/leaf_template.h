@@ -233,8 +233,8 @@ ALWAYS_INLINE void advance_derivative_range(struct pixel_list pixels, struct pix
                                             struct leaf leaf, size_t which, struct stepper stepper)
 {
     const struct floatexp_array derivatives = pixels.derivatives[which];
-    const vec from_c_re = vec_splat(which == 0 ? leaf.unit : 0);
-    const vec from_c_im = vec_splat(which == 0 ? 0 : leaf.unit);
+    const vec from_c_re = vec_splat(change_of_c(&pixels, which).re * leaf.unit);
+    const vec from_c_im = vec_splat(change_of_c(&pixels, which).im * leaf.unit);
     _Alignas(64) double c[C_LENGTH];
     prepare_operands(pixels.operands, &leaf, stepper);
 #define START(k)                   \
@@ -272,6 +272,64 @@ ISA_FUNCTION void ISA(advance_derivatives)(const struct pixel_list *pixels,
 {
     KEEP_FRAME();
     WITH_STEPPER(leaf->stepper, advance_derivative_range, *pixels, *range, *leaf, which);
+}
+
+/* An offset that underflows here stays too small to show beside Z. */
+#define START(k)                   \
+    mask going##k = mask_of_all(); \
+    if (range.is_floatexp)         \
+        scale_by(&x##k, &y##k, vec_load(CHAIN(pixels.z.exponent, k)));
+#define WATCH(k)                                                                           \
+    going##k = mask_and(going##k, vec_at_most(vec_splat(least_norm_at(&leaf, n, stepper)), \
+                                              whole_norm(x##k, y##k, leaf.reference[n])));
+#define RECORD(k)                                                                         \
+    vec_store(CHAIN(trail->x[n], k) - range.first,                                        \
+              is_watched ? vec_select(going##k, vec_add(x##k, z_re), vec_splat(HUGE_VAL)) \
+                         : vec_add(x##k, z_re));                                          \
+    vec_store(CHAIN(trail->y[n], k) - range.first, vec_add(y##k, z_im));
+#define END(k)                   \
+    if (CHAIN(0, k) < range.end) \
+        rebased |= (~mask_bits(going##k) & low_bits(vec_lanes())) << (CHAIN(0, k) - range.first);
+
+ALWAYS_INLINE uint64_t record_range(struct pixel_list pixels, struct pixel_range range,
+                                    struct leaf leaf, int64_t steps, struct trail *trail,
+                                    struct stepper stepper)
+{
+    const bool is_watched = watches_leaves(stepper.highest_degree);
+    _Alignas(64) double c[C_LENGTH];
+    prepare_operands(pixels.operands, &leaf, stepper);
+    uint64_t rebased = 0;
+    for (size_t at = range.first; at < range.end; at += GROUP_OF(EACH_CAREFUL_CHAIN)) {
+        EACH_CAREFUL_CHAIN(LOAD_PIXELS)
+        EACH_CAREFUL_CHAIN(START)
+        struct stepper present = stepper;
+        const struct plain_operand *operands = pixels.operands;
+        for (int64_t n = 0; n < steps; n++, present = next_stepper(present)) {
+            RELOAD_ARRAY(c);
+            if (is_watched) {
+                EACH_CAREFUL_CHAIN(WATCH)
+            }
+            PERTURB(EACH_CAREFUL_CHAIN)
+            const vec z_re = vec_splat(leaf.reference[n + 1].re);
+            const vec z_im = vec_splat(leaf.reference[n + 1].im);
+            EACH_CAREFUL_CHAIN(RECORD)
+        }
+        EACH_CAREFUL_CHAIN(END)
+    }
+    return rebased;
+}
+
+#undef START
+#undef WATCH
+#undef RECORD
+#undef END
+
+ISA_FUNCTION uint64_t ISA(record_pixels)(const struct pixel_list *pixels,
+                                         const struct pixel_range *range, const struct leaf *leaf,
+                                         int64_t steps, struct trail *trail)
+{
+    KEEP_FRAME();
+    return WITH_STEPPER(leaf->stepper, record_range, *pixels, *range, *leaf, steps, trail);
 }
 
 #undef C_RE

@@ -48,15 +48,6 @@ static void record_counts(const struct deep_run *run, struct pixel_range stopped
  * cheaper to follow them all. */
 static const double FOLLOWING_SHARE = 0.45;
 
-/* Takes the marked pixels out of the cohort, and returns them. */
-static struct pixel_range take_marked(const struct deep_run *run, struct pixel_range *cohort)
-{
-    struct pixel_range marked = *cohort;
-    split_off_marked(run->scratch, cohort);
-    marked.first = cohort->end;
-    return marked;
-}
-
 /* Takes a cohort through the leaf that starts at `index`, and returns the pixels that stop in it.
  * Where few do, it pays to test none on the way, and then to follow those few again. */
 static struct pixel_range cross_leaf(struct deep_run *run, struct pixel_range *cohort,
@@ -127,16 +118,21 @@ static void drop_exponents(const struct pixel_list *pixels, const struct pixel_r
     }
 }
 
+struct leaf leaf_at(const struct deep_run *run, const struct bla_node *node, int64_t steps)
+{
+    const struct bla_request *request = &run->table->request;
+    return (struct leaf){.reference = run->tree.points + node->row,
+                         .steps = steps,
+                         .unit = run->deep->is_extended ? 0 : power_of_two(request->unit),
+                         .threshold = request->leaf_rule.bailout * request->leaf_rule.bailout,
+                         .stepper = stepper_in(run, node, 0)};
+}
+
 void iterate_leaf(struct deep_run *run, struct pixel_range *cohort, const struct bla_node *node,
                   int64_t steps)
 {
-    const struct bla_request *request = &run->table->request;
     const bool is_extended = run->deep->is_extended;
-    const struct leaf leaf = {.reference = run->tree.points + node->row,
-                              .steps = steps,
-                              .unit = is_extended ? 0 : power_of_two(request->unit),
-                              .threshold = request->leaf_rule.bailout * request->leaf_rule.bailout,
-                              .stepper = stepper_in(run, node, 0)};
+    const struct leaf leaf = leaf_at(run, node, steps);
     int64_t level =
         is_extended ? least_plain_level(node->step.reference, leaf.stepper.degree) : NO_LEVEL;
     if (cohort->lowest >= level) {

@@ -7,7 +7,10 @@
 /* The `start` of a slot whose pixel has ended. It is past any limit, so a review drops it. */
 #define VACATED HUGE_VAL
 
-/* Takes a cohort through so many exact steps from the node's start. */
+/* So many exact steps from the node's start. */
+struct leaf leaf_at(const struct deep_run *run, const struct bla_node *node, int64_t steps);
+
+/* Takes a cohort through those. */
 void iterate_leaf(struct deep_run *run, struct pixel_range *cohort, const struct bla_node *node,
                   int64_t steps);
 

@@ -1,16 +1,6 @@
 /* Starts the cohorts where an inner plan has left the samples. */
 #include "engine/cpu/deep_loops.h"
 
-static void store_number(struct floatexp_array array, size_t at, struct floatexp_complex number,
-                         bool is_extended)
-{
-    const struct floatexp_complex stored = in_pixel_form(number, is_extended);
-    array.x[at] = stored.re;
-    array.y[at] = stored.im;
-    if (is_extended)
-        array.exponent[at] = (double)stored.exponent;
-}
-
 struct pixel_range list_minibrot_exits(const struct deep_view *deep, const struct escape_rule *rule,
                                        const struct samples *inner, struct samples *samples,
                                        struct deep_scratch *scratch)

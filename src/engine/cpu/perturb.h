@@ -4,7 +4,7 @@
 #ifndef ENGINE_CPU_PERTURB_H
 #define ENGINE_CPU_PERTURB_H
 
-#include "engine/shared/bla_node.h"
+#include "engine/cpu/trail.h"
 #include "samples.h"
 
 /* Numbers (x + iy) 2^exponent. */
@@ -19,6 +19,8 @@ struct pixel_list {
     /* Of z, as the point moves right and up by the view's unit. A conformal formula has only the
      * first. */
     struct floatexp_array derivatives[2];
+    bool derives_by_z;   /* they are by z at the start of the pass instead */
+    double *due;         /* in a second pass: the count that no BLA step may take it past */
     double *c_re, *c_im; /* the point's offset from the anchor, in that unit */
     double *start;       /* the pixel's count when it was last at Z(0) */
     double *sample;      /* the index of the sample that it belongs to */
@@ -64,6 +66,13 @@ struct perturb_sweeps {
                                      struct stepper stepper, size_t which);
     void (*advance_derivatives)(const struct pixel_list *pixels, const struct pixel_range *range,
                                 const struct leaf *leaf, size_t which);
+    /* Notes Z + z after each of the leaf's first so many steps, and moves no pixel. Returns a bit
+     * for each that would be rebased before the last of those; its later points are huge. */
+    uint64_t (*record)(const struct pixel_list *pixels, const struct pixel_range *range,
+                       const struct leaf *leaf, int64_t steps, struct trail *trail);
+    /* Marks the pixels that would be past their `due` at this index. */
+    void (*mark_due)(const struct pixel_list *pixels, const struct pixel_range *range,
+                     int64_t index);
     /* Marks the pixels whose level is at least `level`. */
     void (*mark_large)(const struct pixel_list *pixels, const struct pixel_range *range,
                        int64_t level);

@@ -53,6 +53,20 @@ ISA_FUNCTION void ISA(mark_large_pixels)(const struct pixel_list *pixels,
         mark_large_range(*pixels, *range, level, false);
 }
 
+ISA_FUNCTION void ISA(mark_due_pixels)(const struct pixel_list *pixels,
+                                       const struct pixel_range *range, int64_t index)
+{
+    KEEP_FRAME();
+    const struct pixel_list list = *pixels;
+    const size_t first = range->first, end = range->end;
+    uint64_t word = 0;
+    for (size_t at = first; at < end; at += vec_lanes()) {
+        const vec count = vec_add(vec_load(list.start + at), vec_splat((double)index));
+        mark_lanes(list.marks, &word, at - first,
+                   mask_bits(vec_less(vec_load(list.due + at), count)));
+    }
+}
+
 /* Rebases the lanes of one vector that call for it, and returns those. */
 ALWAYS_INLINE uint64_t rebase_vector(const struct pixel_list *pixels, size_t at,
                                      struct floatexp_complex reference, double index,
@@ -195,6 +209,8 @@ static const struct perturb_sweeps ISA(sweeps) = {
     .follow = ISA(follow_pixels),
     .apply_bla_to_derivatives = ISA(apply_bla_to_derivatives),
     .advance_derivatives = ISA(advance_derivatives),
+    .record = ISA(record_pixels),
+    .mark_due = ISA(mark_due_pixels),
     .mark_large = ISA(mark_large_pixels),
     .rebase = ISA(rebase_pixels),
     .review = ISA(review_pixels),

@@ -63,6 +63,12 @@ ALWAYS_INLINE void store_numbers(struct floatexp_array array, size_t at, vec x, 
         store_lanes(array.exponent + at, exponent, where, is_whole);
 }
 
+/* How c moves for one of the derivatives, in the view's unit. */
+ALWAYS_INLINE struct point change_of_c(const struct pixel_list *pixels, size_t which)
+{
+    return pixels->derives_by_z ? point_at(0, 0) : point_at(which == 0, which == 1);
+}
+
 /* Stores z, as a plain double if it is large enough. Returns its size. */
 ALWAYS_INLINE vec store_z(const struct pixel_list *pixels, size_t at, vec x, vec y, vec exponent,
                           mask where, bool is_whole, bool is_floatexp)

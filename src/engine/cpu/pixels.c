@@ -19,7 +19,7 @@ bool deep_scratch_reserve(struct deep_scratch *scratch, size_t capacity)
     // clang-format off
     double **const arrays[] = {
         &live->z.x, &live->z.y, &live->z.exponent, &live->c_re, &live->c_im, &live->start,
-        &live->sample, &live->saved.x, &live->saved.y, &live->saved.exponent, &live->saved_start,
+        &live->sample, &live->due, &live->saved.x, &live->saved.y, &live->saved.exponent, &live->saved_start,
         &right->x, &right->y, &right->exponent, &up->x, &up->y, &up->exponent, &bits, &slots,
         &live->trail_x, &live->trail_y, &operands};
     // clang-format on

@@ -4,6 +4,7 @@
 #define ENGINE_CPU_PIXELS_H
 
 #include "engine/cpu/perturb.h"
+#include "engine/shared/minibrot_exit.h"
 
 enum { FEWEST_PIXEL_FIELDS = 6, MOST_PIXEL_FIELDS = 17 };
 
@@ -21,6 +22,22 @@ bool deep_scratch_reserve(struct deep_scratch *scratch, size_t capacity);
 void use_basic_fields(struct deep_scratch *scratch);
 void use_field(struct deep_scratch *scratch, double *field);
 void use_fields(struct deep_scratch *scratch, struct floatexp_array array, bool has_exponent);
+
+static inline void store_number(struct floatexp_array array, size_t at,
+                                struct floatexp_complex number, bool is_extended)
+{
+    const struct floatexp_complex stored = in_pixel_form(number, is_extended);
+    array.x[at] = stored.re;
+    array.y[at] = stored.im;
+    if (is_extended)
+        array.exponent[at] = (double)stored.exponent;
+}
+
+static inline struct floatexp_complex load_number(struct floatexp_array array, size_t at,
+                                                  bool is_extended)
+{
+    return complex_make(array.x[at], array.y[at], is_extended ? (int64_t)array.exponent[at] : 0);
+}
 
 static inline size_t cohort_size(const struct pixel_range *cohort)
 {

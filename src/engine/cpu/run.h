@@ -4,13 +4,22 @@
 
 #include "engine/cpu/deep_loops.h"
 
+/* For a second pass, in which each pixel takes only exact steps from its `due` on. */
+struct stops {
+    /* Is given the pixels that are due before a leaf's end, and may take some out of the cohort. */
+    void (*before_leaf)(struct deep_run *run, struct pixel_range *cohort,
+                        const struct bla_node *leaf);
+    const void *context;
+};
+
 /* One batch of samples on its way. */
 struct deep_run {
     const struct deep_view *deep;
     const struct perturb_sweeps *sweeps;
     const struct escape_rule *rule;
     const struct control *control;
-    const struct watcher *watcher;
+    const struct watcher *watcher; /* or NULL */
+    const struct stops *stops;     /* or NULL */
     struct samples *samples;
     struct deep_scratch *scratch;
     const struct pixel_list *pixels; /* its live list */
@@ -23,6 +32,32 @@ struct deep_run {
     bool escapes_are_final;
     double stopping_share; /* of a leaf's pixels, averaged over about the last four leaves */
 };
+
+/* ---- cohorts.c: the parts of perturb_in_cohorts(). */
+
+struct deep_run deep_run_for(const struct deep_view *deep, const struct perturb_sweeps *sweeps,
+                             const struct escape_rule *rule, struct samples *samples,
+                             struct deep_scratch *scratch, const struct control *control);
+
+/* Lists the run's samples. `inner` are those of the view's inner plan, if it has one. */
+struct pixel_range start_pixels(const struct deep_run *run, const struct samples *inner);
+
+/* Takes them to their ends. */
+void finish_pixels(struct deep_run *run, struct pixel_range live);
+
+/* Takes pixels from Z(0) of an orbit of 0 until each has been rebased, or has ended. */
+void take_later_pass(struct deep_run *run, struct pixel_range live);
+
+/* ---- Moves. */
+
+/* Takes the marked pixels out of the cohort, and returns them. */
+static inline struct pixel_range take_marked(const struct deep_run *run, struct pixel_range *cohort)
+{
+    struct pixel_range marked = *cohort;
+    split_off_marked(run->scratch, cohort);
+    marked.first = cohort->end;
+    return marked;
+}
 
 static inline struct pixel_range *in_form(const struct deep_run *run, struct pixel_range *cohort)
 {

@@ -236,7 +236,7 @@ static bool fill_view(struct deep_view *deep, struct anchor_cache *cache, const 
         .transform = use.transform,
         .reference_length = use.length,
         .search_limit = search_limit_of(anchor->reference, &use, view)};
-    if (deep->is_all_inside)
+    if (deep->is_all_inside && !rule->wants_cycles)
         return true;
     const struct bla_request request = request_for(anchor->reference, &use, view, &placement, rule);
     deep->first = share_table(&anchor->table, &request, control, error);

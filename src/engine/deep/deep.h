@@ -12,7 +12,7 @@ bool needs_perturbation(const struct view *view, const struct formula *formula, 
 struct deep_view {
     /* Pixels start on the first table's reference. They are rebased to the start of an orbit of 0,
      * which is later[phase] for the step that they take next. Except in a Julia set, later[0] is
-     * the first. All are NULL if all is inside. */
+     * the first. All are NULL if all is inside, unless cycles are wanted. */
     struct bla_table *first, *later[LONGEST_CYCLE];
     int64_t unit;        /* samples are offsets from the anchor, in units of 2^unit */
     struct point origin; /* the view's centre, as such an offset */

@@ -180,6 +180,18 @@ double formula_gain(const struct formula *formula, int64_t iteration)
     return gain_of(stepper_after(stepper_of(formula), iteration));
 }
 
+struct point formula_without_c(const struct formula *formula, int64_t iteration, struct point z)
+{
+    const struct stepper stepper = stepper_after(stepper_of(formula), iteration);
+    for (int i = 0; i < stepper.length; i++) {
+        const struct operation operation = operation_at(stepper, i);
+        const struct point signs = fold_signs(z, operation);
+        z = point_power(point_at(z.re * signs.re, z.im * signs.im), operation.power);
+        z = point_multiply(z, operation.factor);
+    }
+    return z;
+}
+
 double formula_scale(const struct formula *formula)
 {
     double scale = 0;

@@ -87,10 +87,13 @@ static bool is_possible_sample(const struct file_sample *sample)
            (sample->count > 0 || has_more) && sample->turns >= 0 && sample->turns < 1;
 }
 
-static size_t border_size(const struct sample_file_facts *facts)
+/* Only an antialiased file must have one. */
+static size_t border_size(const struct sample_file *file)
 {
-    const size_t length = facts->antialias > 1 ? border_length(facts->width, facts->height) : 0;
-    return length * sizeof(struct file_sample);
+    const struct sample_file_facts *facts = &file->facts;
+    if (facts->antialias == 1 && !has_attribute(file, BORDER_ATTRIBUTE))
+        return 0;
+    return border_length(facts->width, facts->height) * sizeof(struct file_sample);
 }
 
 static bool read_survey(struct sample_file *file, struct error *error)
@@ -111,7 +114,7 @@ static bool read_survey(struct sample_file *file, struct error *error)
 
 static bool read_border(struct sample_file *file, struct error *error)
 {
-    const size_t size = border_size(&file->facts);
+    const size_t size = border_size(file);
     if (size == 0)
         return true;
     const void *bytes = bytes_of(file, BORDER_ATTRIBUTE, size);
@@ -145,12 +148,21 @@ static bool check_our_attributes(const struct sample_file *file, struct error *e
     const void *survey = bytes_of(file, SURVEY_ATTRIBUTE, sizeof file->survey);
     if (!survey)
         return refuse_attribute(file, SURVEY_ATTRIBUTE, error);
-    const size_t size = border_size(&file->facts);
+    const size_t size = border_size(file);
     const int32_t checksum = checksum_attributes(recipe->string->str, survey,
                                                  bytes_of(file, BORDER_ATTRIBUTE, size), size);
     if (number_of(file, CHECKSUM_ATTRIBUTE, INT64_MAX) != checksum)
         return refuse_attribute(file, CHECKSUM_ATTRIBUTE, error);
     return true;
+}
+
+static struct texture texture_of(const struct sample_file *file)
+{
+    const exr_attribute_t *density = attribute_of(file, DENSITY_ATTRIBUTE, EXR_ATTR_DOUBLE);
+    const int64_t kind = number_of(file, TEXTURE_ATTRIBUTE, TEXTURE_NONE);
+    if (!density || kind < 0 || kind > TEXTURE_TRAP || !(file->facts.channels & CHANNELS_TAIL))
+        return (struct texture){.kind = TEXTURE_NONE};
+    return (struct texture){.kind = (enum texture_kind)kind, .density = density->d};
 }
 
 bool read_attributes(struct sample_file *file, struct error *error)
@@ -164,6 +176,7 @@ bool read_attributes(struct sample_file *file, struct error *error)
     file->is_dey_up = kalles && facts->location == kalles;
     file->bias = number_of(file, "IterationsBias", COUNT_BIAS);
     facts->iteration_limit = number_of(file, "Iterations", 0);
+    facts->texture = texture_of(file);
     if (!read_survey(file, error) || !read_border(file, error))
         return false;
     return check_our_attributes(file, error);

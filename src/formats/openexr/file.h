@@ -58,6 +58,8 @@ static inline void tame_sample(struct file_sample *sample)
         sample->count = COUNT_RAN_OUT;
     if (!(sample->fraction > -1e3F && sample->fraction < 1e3F))
         sample->fraction = 0;
+    if (!(sample->turns >= -1 && sample->turns <= 1))
+        sample->turns = 0;
 }
 
 #endif

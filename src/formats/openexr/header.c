@@ -52,11 +52,10 @@ static int channel_size(const exr_attr_chlist_entry_t *channel)
     return channel->pixel_type == EXR_PIXEL_HALF ? 2 : 4;
 }
 
-/* A field that only the pixel's centre has serves for all its samples. */
 static int place_of(const exr_attr_chlist_t *channels, uint32_t layer, enum field field)
 {
     char name[CHANNEL_NAME_SIZE];
-    name_channel(name, FIELDS[field].is_in_every_layer ? layer : 0, field);
+    name_channel(name, layer, field);
     int place = 0;
     for (int i = 0; i < channels->num_channels; i++) {
         const exr_attr_chlist_entry_t *channel = &channels->entries[i];
@@ -76,6 +75,13 @@ static bool find_layer(const exr_attr_chlist_t *channels, uint32_t layer,
     if (places->of[COUNT_HIGH] == ABSENT)
         places->of[COUNT_LOW] = places->of[COUNT];
     return places->of[COUNT_LOW] != ABSENT;
+}
+
+static unsigned optional_channels(const struct layer_places *places)
+{
+    const bool has_cycle = places->of[PERIOD] != ABSENT && places->of[MULTIPLIER] != ABSENT;
+    return (places->of[TURNS] != ABSENT ? CHANNELS_TURNS : 0U) |
+           (places->of[TAIL] != ABSENT ? CHANNELS_TAIL : 0U) | (has_cycle ? CHANNELS_CYCLE : 0U);
 }
 
 static bool read_channels(struct sample_file *file, struct error *error)
@@ -106,6 +112,10 @@ static bool read_channels(struct sample_file *file, struct error *error)
         facts->antialias++;
     if (sample_layers(facts->antialias) != layers)
         return refuse_damaged(file, EXR_ERR_FILE_BAD_HEADER, error);
+    facts->channels = optional_channels(&file->layers[layers - 1]);
+    /* The turns of a pixel's centre serve for the samples that have none. */
+    for (uint32_t layer = 1; layer < layers && !(facts->channels & CHANNELS_TURNS); layer++)
+        file->layers[layer].of[TURNS] = file->layers[0].of[TURNS];
     facts->has_distances =
         file->layers[0].of[AWAY_RIGHT] != ABSENT && file->layers[0].of[AWAY_DOWN] != ABSENT;
     return true;

@@ -14,6 +14,8 @@ _Static_assert(sizeof(struct file_sample) == 24, "files hold these");
 #define SURVEY_ATTRIBUTE "mandelbrotSurvey"
 #define BORDER_ATTRIBUTE "mandelbrotBorder"
 #define CHECKSUM_ATTRIBUTE "mandelbrotChecksum"
+#define TEXTURE_ATTRIBUTE "mandelbrotTexture"
+#define DENSITY_ATTRIBUTE "mandelbrotTextureDensity"
 #define FRAKTALER_ATTRIBUTE "Fraktaler3"
 #define KALLES_ATTRIBUTE "KallesFraktaler2+"
 
@@ -26,13 +28,17 @@ enum field {
     AWAY_RIGHT,
     AWAY_DOWN,
     GREEN,
+    MULTIPLIER,
     COUNT,
     COUNT_LOW,
     COUNT_HIGH,
     FRACTION,
     EXCESS,
+    PERIOD,
+    PERIOD_HIGH,
     RED,
     TURNS,
+    TAIL,
     FIELD_COUNT
 };
 
@@ -47,7 +53,9 @@ static const struct {
     [GREEN] = {"G", EXR_PIXEL_HALF, false},        [COUNT] = {"N", EXR_PIXEL_UINT, true},
     [COUNT_LOW] = {"N0", EXR_PIXEL_UINT, true},    [COUNT_HIGH] = {"N1", EXR_PIXEL_UINT, true},
     [FRACTION] = {"NF", EXR_PIXEL_FLOAT, true},    [EXCESS] = {"NFX", EXR_PIXEL_FLOAT, true},
-    [RED] = {"R", EXR_PIXEL_HALF, false},          [TURNS] = {"T", EXR_PIXEL_FLOAT, false}};
+    [RED] = {"R", EXR_PIXEL_HALF, false},          [TURNS] = {"T", EXR_PIXEL_FLOAT, true},
+    [MULTIPLIER] = {"M", EXR_PIXEL_FLOAT, true},   [PERIOD] = {"P", EXR_PIXEL_UINT, true},
+    [PERIOD_HIGH] = {"P1", EXR_PIXEL_UINT, true},  [TAIL] = {"TX", EXR_PIXEL_FLOAT, true}};
 
 /* Layer 0 has the plain names. Those of the antialiasing samples sort after them, in order. */
 static inline void name_channel(char name[CHANNEL_NAME_SIZE], uint32_t layer, enum field field)

@@ -182,6 +182,24 @@ ALWAYS_INLINE struct file_sample sample_at(struct pixel pixel, const struct laye
     return sample;
 }
 
+/* Whatever the file holds, these too are then numbers that the colours can take. */
+static void read_revisited(struct pixel pixel, const struct layer_places *places,
+                           struct samples *samples, size_t i)
+{
+    uint32_t low = 0, high = 0;
+    float multiplier = 0, tail = 0;
+    load(pixel, places->of[PERIOD], &low);
+    load(pixel, places->of[PERIOD_HIGH], &high);
+    load(pixel, places->of[MULTIPLIER], &multiplier);
+    load(pixel, places->of[TAIL], &tail);
+    if (samples->channels & CHANNELS_CYCLE) {
+        samples->period[i] = (high >> 20 ? 0 : high * 0x1p32) + low;
+        samples->multiplier[i] = multiplier >= 0 && multiplier <= 1 ? multiplier : 1;
+    }
+    if (samples->channels & CHANNELS_TAIL)
+        samples->tail[i] = fabsf(tail) < TAIL_LENGTH ? tail : 0;
+}
+
 bool sample_reader_read(struct sample_reader *reader, struct sample_place first,
                         struct samples *samples, size_t at, size_t length, struct error *error)
 {
@@ -193,8 +211,11 @@ bool sample_reader_read(struct sample_reader *reader, struct sample_place first,
     const struct layer_places places = file->layers[first.layer];
     const double bias = (double)file->bias;
     struct pixel pixel = {.bytes = row + first.x * sizeof(uint32_t), .width = file->facts.width};
-    for (size_t i = 0; i < length; i++, pixel.bytes += sizeof(uint32_t))
+    for (size_t i = 0; i < length; i++, pixel.bytes += sizeof(uint32_t)) {
         set_from_file_sample(samples, at + i, sample_at(pixel, &places, bias, file->is_dey_up));
+        if (samples->channels & REVISITED_CHANNELS)
+            read_revisited(pixel, &places, samples, at + i);
+    }
     return true;
 }
 

@@ -18,6 +18,12 @@ static bool has_field(const struct image_spec *spec, uint32_t layer, enum field 
         return !needs_two_words;
     if (field == COUNT_LOW || field == COUNT_HIGH)
         return needs_two_words;
+    if (field == MULTIPLIER || field == PERIOD || field == PERIOD_HIGH)
+        return spec->has_cycles && (field != PERIOD_HIGH || needs_two_words);
+    if (field == TAIL)
+        return texture_needs_tail(spec->texture);
+    if (field == TURNS)
+        return layer == 0 || texture_channels(spec->texture) & CHANNELS_TURNS;
     return layer == 0 || FIELDS[field].is_in_every_layer;
 }
 
@@ -68,24 +74,44 @@ static float within_step(float fraction)
     return fraction < 0 ? 0 : fraction < 1 ? fraction : 1 - 0x1p-24F;
 }
 
-static uint32_t word_of(const struct file_sample *sample, enum field field)
+static float float_of(const struct full_sample *full, enum field field)
 {
+    const struct file_sample *sample = &full->always;
+    switch (field) {
+    case AWAY_RIGHT:
+        return sample->away_right;
+    case AWAY_DOWN:
+        return 0 - sample->away_up;
+    case FRACTION:
+        return within_step(sample->fraction);
+    case EXCESS:
+        return sample->fraction - within_step(sample->fraction);
+    case MULTIPLIER:
+        return full->multiplier;
+    case TAIL:
+        return full->tail;
+    default:
+        return sample->turns;
+    }
+}
+
+static uint32_t word_of(const struct full_sample *full, enum field field)
+{
+    const struct file_sample *sample = &full->always;
+    if (field == PERIOD || field == PERIOD_HIGH)
+        return (uint32_t)((uint64_t)full->period >> (field == PERIOD_HIGH ? 32 : 0));
     if (FIELDS[field].type == EXR_PIXEL_UINT) {
         const uint64_t count =
             sample->count < 0 ? UINT64_MAX : (uint64_t)sample->count + COUNT_BIAS;
         return (uint32_t)(field == COUNT_HIGH ? count >> 32 : count);
     }
-    const float number = field == AWAY_RIGHT  ? sample->away_right
-                         : field == AWAY_DOWN ? 0 - sample->away_up
-                         : field == FRACTION  ? within_step(sample->fraction)
-                         : field == EXCESS    ? sample->fraction - within_step(sample->fraction)
-                                              : sample->turns;
+    const float number = float_of(full, field);
     uint32_t bits;
     memcpy(&bits, &number, sizeof bits);
     return bits;
 }
 
-static uint8_t *put_words(uint8_t *out, const struct file_sample *samples, size_t width,
+static uint8_t *put_words(uint8_t *out, const struct full_sample *samples, size_t width,
                           enum field field)
 {
     for (size_t x = 0; x < width; x++, out += sizeof(uint32_t)) {
@@ -103,7 +129,7 @@ static size_t lay_out_row(const struct image_spec *spec, const struct band *band
     const uint8_t *levels = band->pixels + row * image_row_size(spec);
     uint8_t *out = bytes;
     for (uint32_t layer = 0; layer < layers; layer++) {
-        const struct file_sample *samples =
+        const struct full_sample *samples =
             band->samples + ((size_t)row * layers + layer) * spec->width;
         for (enum field field = 0; field < FIELD_COUNT; field++) {
             if (!has_field(spec, layer, field))
@@ -160,7 +186,7 @@ static bool openexr_encode(const struct image_spec *spec, struct encoder *encode
                            const struct band *band, struct piece *piece)
 {
     const size_t most_in_row =
-        (size_t)spec->width * (sample_layers(spec->antialias) + 1) * sizeof(struct file_sample);
+        (size_t)spec->width * (sample_layers(spec->antialias) + 1) * sizeof(struct full_sample);
     if (!encoder_reserve(encoder, 2 * most_in_row))
         return false;
     if (!piece_allocate(piece, band->rows * deflate_bound(most_in_row)))
@@ -253,6 +279,10 @@ static exr_result_t add_our_attributes(exr_context_t context, const struct image
     if (!result && extras->border)
         result = exr_attr_set_user(context, 0, BORDER_ATTRIBUTE, "bytes64", (int32_t)border_size,
                                    extras->border);
+    if (!result && texture_needs_tail(spec->texture))
+        result = exr_attr_set_int(context, 0, TEXTURE_ATTRIBUTE, (int32_t)spec->texture.kind);
+    if (!result && texture_needs_tail(spec->texture))
+        result = exr_attr_set_double(context, 0, DENSITY_ATTRIBUTE, spec->texture.density);
     if (!result)
         result = exr_attr_set_int(
             context, 0, CHECKSUM_ATTRIBUTE,

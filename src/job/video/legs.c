@@ -125,5 +125,6 @@ struct point key_step(const struct job *job, const struct key_layout *layout, do
 
 bool look_changes_between_keys(const struct job *job)
 {
-    return job->video.color_cycles != 0 || look_needs_distance(&job->scene.look);
+    return job->video.color_cycles != 0 || look_needs_distance(&job->scene.look) ||
+           job->scene.look.texture.kind != TEXTURE_NONE;
 }

@@ -146,7 +146,7 @@ const struct option_row output_rows[] = {
     {.id = OPTION_FORMAT, .name = "format", .argument = "NAME", .list = format_names,
      .set = set_format, .help = "if not the one that the extension names; none writes nothing"},
     {.id = OPTION_DATA, .name = "data", .argument = "KIND", CHOICE(job.data),
-     .choices = NAMES("count", "smooth", "distance"),
+     .choices = NAMES("count", "smooth", "distance", "texture", "period"),
      .help = "what a .npy file holds, the first by default"},
     {.id = OPTION_COMPRESSION, .name = "compression", .argument = "MODE", .initial = "fast",
      CHOICE(job.compression), .choices = NAMES("fast", "small"), .help = "of a PNG"},

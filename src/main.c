@@ -16,7 +16,7 @@ static bool read_settings_and_act(struct settings *settings, int argc, char **ar
 int main(int argc, char **argv)
 {
     struct settings settings = {0};
-    struct job_stats stats = {0};
+    struct job_stats *stats = allocate_zeroed(sizeof *stats);
     struct error error;
     bool is_first;
     reserve_standard_descriptors();
@@ -36,16 +36,17 @@ int main(int argc, char **argv)
         struct progress_bar bar;
         const struct control control = progress_bar_start(&bar, is_first && !settings.is_quiet);
         if (ranks_use_mpi())
-            ok = ranks_run_job(&settings.job, &control, &stats, &error);
+            ok = ranks_run_job(&settings.job, &control, stats, &error);
         else
-            ok = job_run(&settings.job, &control, &stats, &error);
+            ok = job_run(&settings.job, &control, stats, &error);
         progress_bar_stop(&bar);
         if (ok && is_first)
-            print_report(&settings, &stats);
+            print_report(&settings, stats);
     }
 
     const int status = is_first ? conclude(ok, &error) : EXIT_SUCCESS;
-    free(stats.ranks);
+    free(stats->ranks);
+    free(stats);
     settings_free(&settings);
     ranks_stop();
     return status;

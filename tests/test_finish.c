@@ -52,7 +52,10 @@ static void crops_are_parts_of_the_whole(void **state)
     check_crops("--rotate 20 --coloring histogram");
     check_crops("--coloring bands -a 3 --dither");
     check_crops("--fractal burning-ship -i 50 --flip --shade relief --depth 16");
+    check_crops("--texture stripes --interior glow --color-drift 0.4 -i 60 -a 2");
+    check_crops("--texture cells -i 60");
     if (precise_library()) {
+        check_crops("-c -2,0 -z 1e30 -i 200 --texture trap");
         check_crops("-c 0,1 -z 1e400 -a 2 --shade outline");
         check_crops("--view rosette -i 4000");
     }

@@ -121,6 +121,24 @@ static void the_mandelbrot_set_is_the_same_bit_for_bit(void **state)
     check_view("--view spiral -s 31x23 -z 1e9 -i 20000", false);
 }
 
+/* The host takes the second pass, from the device's counts. */
+static void textures_and_periods_are_the_hosts(void **state)
+{
+    require_deep_views();
+    static const char *const VIEWS[] = {"-i 90", "--view island -i 90000"};
+    for (size_t i = 0; i < COUNT_OF(VIEWS); i++) {
+        const char *look = "-s 40x30 --texture stripes --interior glow --color-period 99";
+        uint8_t *expected = render_rgb(job_from("%s %s", VIEWS[i], look));
+        uint8_t *found = render_rgb(job_from("%s %s --kernel opencl", VIEWS[i], look));
+        size_t differing = 0;
+        for (size_t at = 0; at < (size_t)3 * 40 * 30; at++)
+            differing += abs(found[at] - expected[at]) > 1;
+        assert_in_range(differing, 0, i * 30);
+        free(expected);
+        free(found);
+    }
+}
+
 static void every_limit_is_exact(void **state)
 {
     require_device();
@@ -325,6 +343,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_mandelbrot_set_is_the_same_bit_for_bit),
+        cmocka_unit_test(textures_and_periods_are_the_hosts),
         cmocka_unit_test(every_limit_is_exact),
         cmocka_unit_test(other_formulas_and_their_gradients_are_the_same_bit_for_bit),
         cmocka_unit_test(deep_views_match_the_cpu),

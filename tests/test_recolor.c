@@ -13,9 +13,12 @@ static const char *write_exr(const char *options)
 
 static void check_recolouring(const char *place)
 {
-    static const char *const LOOKS[] = {"", "-p ember --shade relief", "--coloring histogram",
+    static const char *const LOOKS[] = {"",
+                                        "-p ember --shade relief",
+                                        "--coloring histogram",
                                         "--coloring distance --shade outline --antialias-all",
-                                        "--coloring bands --dither --depth 16"};
+                                        "--coloring bands --dither --depth 16",
+                                        "--texture-strength 2 --color-drift 0.3"};
     char path[1024];
     snprintf(path, sizeof path, "%s", write_exr(place));
     for (size_t i = 0; i < COUNT_OF(LOOKS); i++) {
@@ -36,6 +39,31 @@ static void recolouring_equals_a_direct_render(void **state)
     check_recolouring("-s 30x20 -i 60 --fractal burning-ship --power 3 -a 2 --sampling grid");
     check_recolouring("-s 20x12 -c 0.5,0.9 -z 20 -i 1e12");      /* counts of two words */
     check_recolouring("-s 30x20 -i 60 --bailout 2 -z 0.5 -a 2"); /* fractions below 0 */
+    check_recolouring("-s 40x60 -i 60 --crop 31x50+4+9 --texture stripes --interior glow -a 2");
+    check_recolouring("-s 30x20 -i 1e12 --texture rays --interior period -a 2");
+}
+
+static void check_details(const char *stored, const char *wanted, bool is_drawn_anew)
+{
+    char path[1024];
+    snprintf(path, sizeof path, "%s", write_exr(stored));
+    const struct job job = job_from("%s %s", path, wanted);
+    assert_int_equal(job.samples_path == NULL, is_drawn_anew);
+    uint8_t *again = render_rgb(job), *direct = render_rgb(job_from("%s %s", stored, wanted));
+    assert_memory_equal(again, direct, 3 * pixels_in(&job));
+    free(again);
+    free(direct);
+}
+
+static void details_that_a_file_lacks_are_drawn_anew(void **state)
+{
+    check_details("-s 40x30 -i 60", "--texture cells", false);
+    check_details("-s 40x30 -i 60 -a 2", "--texture cells", true);
+    check_details("-s 40x30 -i 60", "--interior glow", true);
+    check_details("-s 40x30 -i 60 --interior period", "--interior glow", false);
+    check_details("-s 40x30 -i 60 --texture trap", "--texture stripes", true);
+    check_details("-s 40x30 -i 60 --texture trap", "--texture-density 2", true);
+    check_details("-s 40x30 -i 60 --texture triangle", "--texture-density 2", false);
 }
 
 static void counts_come_back_exactly(void **state)
@@ -332,6 +360,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(recolouring_equals_a_direct_render),
+        cmocka_unit_test(details_that_a_file_lacks_are_drawn_anew),
         cmocka_unit_test(counts_come_back_exactly),
         cmocka_unit_test(a_centres_angle_serves_its_whole_grid),
         cmocka_unit_test(another_place_is_drawn_anew),

@@ -75,50 +75,135 @@ static void place(struct exact *point, const struct view *view, double right, do
     add_decimal(point->im, &view->centre_im, spare);
 }
 
-static int64_t exact_count(const struct scene *scene, double right, double up)
+struct exact_orbit {
+    const struct formula *formula;
+    struct exact z, c, base;
+    mpfr_t spare;
+    int64_t n;
+};
+
+static void start_orbit(struct exact_orbit *orbit, const struct scene *scene, struct point at)
 {
-    const struct formula *formula = &scene->formula;
+    const struct formula *formula = orbit->formula = &scene->formula;
     const bool is_julia = formula->is_julia;
     /* A Julia set's orbit may raise the whole view to the power before c is added. */
     const int64_t bits =
         (llabs(scene->view.zoom.exponent) + 20) * (is_julia ? formula_highest_degree(formula) : 1) +
         128;
-    struct exact z, c, base;
-    mpfr_t spare;
-    mpfr_inits2(bits, z.re, z.im, c.re, c.im, base.re, base.im, spare, (mpfr_ptr)NULL);
-    place(is_julia ? &z : &c, &scene->view, right, up, spare);
-    mpfr_set_zero(is_julia ? c.re : z.re, 1);
-    mpfr_set_zero(is_julia ? c.im : z.im, 1);
+    struct exact *z = &orbit->z, *c = &orbit->c;
+    mpfr_inits2(bits, z->re, z->im, c->re, c->im, orbit->base.re, orbit->base.im, orbit->spare,
+                (mpfr_ptr)NULL);
+    place(is_julia ? z : c, &scene->view, at.re, at.im, orbit->spare);
+    mpfr_set_zero(is_julia ? c->re : z->re, 1);
+    mpfr_set_zero(is_julia ? c->im : z->im, 1);
     if (is_julia) {
-        add_decimal(c.re, &formula->julia_re, spare);
-        add_decimal(c.im, &formula->julia_im, spare);
+        add_decimal(c->re, &formula->julia_re, orbit->spare);
+        add_decimal(c->im, &formula->julia_im, orbit->spare);
     }
-    int64_t n = 0;
-    for (; n <= scene->iterations; n++) {
-        if (hypot(mpfr_get_d(z.re, MPFR_RNDN), mpfr_get_d(z.im, MPFR_RNDN)) > scene->bailout)
+    orbit->n = 0;
+}
+
+static void take_step(struct exact_orbit *orbit)
+{
+    const struct formula *formula = orbit->formula;
+    const struct chain *chain = formula->cycle
+                                    ? &formula->cycle->steps[orbit->n % formula->cycle->length]
+                                    : named_fractal_at(formula->fractal)->chain;
+    for (int i = 0; i < chain->length; i++)
+        operate(&orbit->z, chain->operations[i], formula->power, &orbit->base, orbit->spare);
+    mpfr_add(orbit->z.re, orbit->z.re, orbit->c.re, MPFR_RNDN);
+    mpfr_add(orbit->z.im, orbit->z.im, orbit->c.im, MPFR_RNDN);
+    orbit->n++;
+}
+
+static void end_orbit(struct exact_orbit *orbit)
+{
+    mpfr_clears(orbit->z.re, orbit->z.im, orbit->c.re, orbit->c.im, orbit->base.re, orbit->base.im,
+                orbit->spare, (mpfr_ptr)NULL);
+}
+
+static struct point rounded(const struct exact *z)
+{
+    return point_at(mpfr_get_d(z->re, MPFR_RNDN), mpfr_get_d(z->im, MPFR_RNDN));
+}
+
+/* Up to the escape, or to one step past the limit. */
+static void follow(struct exact_orbit *orbit, const struct scene *scene, struct exact_tail *tail)
+{
+    for (; orbit->n <= scene->iterations; take_step(orbit)) {
+        const struct point z = tail->points[orbit->n % TAIL_LENGTH] = rounded(&orbit->z);
+        if (hypot(z.re, z.im) > scene->bailout)
             break;
-        const struct chain *chain = formula->cycle
-                                        ? &formula->cycle->steps[n % formula->cycle->length]
-                                        : named_fractal_at(formula->fractal)->chain;
-        for (int i = 0; i < chain->length; i++)
-            operate(&z, chain->operations[i], formula->power, &base, spare);
-        mpfr_add(z.re, z.re, c.re, MPFR_RNDN);
-        mpfr_add(z.im, z.im, c.im, MPFR_RNDN);
     }
-    mpfr_clears(z.re, z.im, c.re, c.im, base.re, base.im, spare, (mpfr_ptr)NULL);
-    return n <= scene->iterations ? n : -1;
+    tail->count = orbit->n <= scene->iterations ? orbit->n : -1;
+    tail->c = rounded(&orbit->c);
+}
+
+static struct point pixel_centre(const struct scene *scene, size_t pixel)
+{
+    const struct region region = scene_region(scene);
+    const size_t x = region.x + pixel % region.width, y = region.y + pixel / region.width;
+    return point_at(x + 0.5 - scene->view.width / 2.0,
+                    (scene->view.height / 2.0 - y - 0.5) * (scene->view.flip ? -1 : 1));
+}
+
+struct exact_tail exact_tail(const struct scene *scene, size_t pixel, double right, double up)
+{
+    struct exact_orbit orbit;
+    struct exact_tail tail;
+    const struct point centre = pixel_centre(scene, pixel);
+    start_orbit(&orbit, scene, point_at(centre.re + right, centre.im + up));
+    follow(&orbit, scene, &tail);
+    end_orbit(&orbit);
+    return tail;
 }
 
 int64_t settled_count(const struct scene *scene, size_t pixel)
 {
-    const struct region region = scene_region(scene);
-    const size_t x = region.x + pixel % region.width, y = region.y + pixel / region.width;
-    const double right = x + 0.5 - scene->view.width / 2.0;
-    const double up = (scene->view.height / 2.0 - y - 0.5) * (scene->view.flip ? -1 : 1);
-    const int64_t count = exact_count(scene, right, up);
-    const bool is_settled = exact_count(scene, right, up + 0.01) == count &&
-                            exact_count(scene, right - 0.00866, up - 0.005) == count &&
-                            exact_count(scene, right + 0.00866, up - 0.005) == count;
+    const int64_t count = exact_tail(scene, pixel, 0, 0).count;
+    const bool is_settled = exact_tail(scene, pixel, 0, 0.01).count == count &&
+                            exact_tail(scene, pixel, -0.00866, -0.005).count == count &&
+                            exact_tail(scene, pixel, 0.00866, -0.005).count == count;
     return is_settled ? count : UNSETTLED;
+}
+
+/* In bits under a zoom's 1 / zoom, the larger part of the difference. */
+static int64_t bits_of_agreement(struct exact_orbit *orbit, const struct exact *other,
+                                 const struct view *view)
+{
+    mpfr_sub(orbit->base.re, orbit->z.re, other->re, MPFR_RNDN);
+    mpfr_sub(orbit->base.im, orbit->z.im, other->im, MPFR_RNDN);
+    mpfr_hypot(orbit->spare, orbit->base.re, orbit->base.im, MPFR_RNDN);
+    return mpfr_zero_p(orbit->spare) ? INT32_MAX
+                                     : -mpfr_get_exp(orbit->spare) - view->zoom.exponent;
+}
+
+struct exact_cycle exact_cycle(const struct scene *scene, size_t pixel)
+{
+    struct exact_orbit orbit;
+    struct exact_tail tail;
+    start_orbit(&orbit, scene, pixel_centre(scene, pixel));
+    follow(&orbit, scene, &tail);
+    struct exact mark;
+    mpfr_inits2(mpfr_get_prec(orbit.spare), mark.re, mark.im, (mpfr_ptr)NULL);
+    mpfr_set(mark.re, orbit.z.re, MPFR_RNDN);
+    mpfr_set(mark.im, orbit.z.im, MPFR_RNDN);
+    struct exact_cycle cycle = {.period = tail.count < 0 ? UNSETTLED : 0};
+    double log_size = 0;
+    for (int64_t steps = 1; tail.count < 0 && steps <= scene->iterations / 8; steps++) {
+        const int degree = formula_degree(orbit.formula, orbit.n);
+        log_size += log(degree * formula_gain(orbit.formula, orbit.n)) +
+                    (degree - 1) * log(point_abs(rounded(&orbit.z)));
+        take_step(&orbit);
+        const int64_t bits = bits_of_agreement(&orbit, &mark, &scene->view);
+        if (steps % formula_cycle_length(orbit.formula) != 0 || bits < 16)
+            continue;
+        if (bits > 24)
+            cycle = (struct exact_cycle){.period = steps, .multiplier = exp(log_size)};
+        break;
+    }
+    mpfr_clears(mark.re, mark.im, (mpfr_ptr)NULL);
+    end_orbit(&orbit);
+    return cycle;
 }
 #endif

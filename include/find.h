@@ -59,6 +59,18 @@ bool find_discover(struct scene *scene, uint64_t seed, const struct control *con
 enum { FIND_PALETTE_STOPS = 8 };
 void find_palette(uint64_t seed, hex_color stops[FIND_PALETTE_STOPS]);
 
+/* Round a spiral's centre, the picture comes again after a zoom by so many doublings and a spin by
+ * so many degrees. Its counts are then higher by so many iterations. */
+struct repeat {
+    double octaves, degrees, iterations;
+};
+
+/* For a scene that is centred on this spiral, chooses a repeat of about so many doublings. It zooms
+ * in until the repeat that ends at the scene is exact, and undoes any skew. The spiral may become
+ * one close by, and on failure the scene may have zoomed. */
+bool find_repeat(struct scene *scene, struct found *spiral, double octaves,
+                 const struct control *control, struct repeat *repeat, struct error *error);
+
 /* Sets the stretch that undoes the skew of the view's minibrot of lowest period, or of the nearest
  * outside it. A conformal formula has none. The centre and the zoom stay. */
 bool find_stretch(struct scene *scene, const struct control *control, struct error *error);

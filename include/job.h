@@ -8,6 +8,17 @@
 
 enum { MAX_FRAMES = 1000000 }; /* over four hours at 60 a second */
 
+enum video_pace { PACE_EVEN, PACE_AUTO, PACE_STATED };
+
+/* How new the picture is on each of some equal stretches of a video's path. The grades are letters,
+ * from 'a' for a repeat to 'z'. There are none if the zoom is short. */
+enum { MOST_STRETCHES = 1000, TOP_NOVELTY = 'z' - 'a' };
+
+struct novelty {
+    uint32_t stamp; /* a hash of the path that was surveyed, or 0 if none was */
+    char grades[MOST_STRETCHES + 1];
+};
+
 /* A zoom that ends at the scene's. */
 struct video {
     uint32_t frames;      /* in which the camera moves; 0 for a still */
@@ -18,10 +29,16 @@ struct video {
     struct frame_rate rate;
     bool renders_every_frame; /* rather than resampling keyframes */
     bool eases;
-    bool drifts;             /* to the scene's centre... */
+    bool loops;       /* it stops one frame short of the scene, which looks like its first frame */
+    bool unstretches; /* it opens with no stretch, and the scene's grows on the way */
+    bool drifts;      /* to the scene's centre... */
     struct point drift_from; /* ...from the middle of the whole set */
     double hold_seconds;
     double spin, color_cycles; /* on the way: in degrees, and in cycles of the palette */
+    enum video_pace pace;
+    const char *pace_text;       /* the stops, if they are stated */
+    struct novelty novelty;      /* for an automatic pace */
+    const char *julia_from_text; /* "RE,IM", if the Julia set's c moves from there; or NULL */
 };
 
 /* What its files say about a job. That is spelt by the layers above, which supply these. Each text
@@ -56,7 +73,7 @@ struct job {
     struct found found;                    /* its period is 0 unless the place was found */
     const struct job_describer *describer; /* may be NULL if the format is `none` */
     struct job_memory {
-        char *path, *samples_path, *zoom_from;
+        char *path, *samples_path, *zoom_from, *pace, *julia_from;
     } owned;
 };
 
@@ -65,6 +82,8 @@ struct job job_copy(const struct job *from);
 void job_set_path(struct job *job, const char *path);
 void job_set_samples_path(struct job *job, const char *path);
 void job_set_zoom_from_text(struct job *job, const char *text);
+void job_set_pace_text(struct job *job, const char *text);
+void job_set_julia_from_text(struct job *job, const char *text);
 void job_free(struct job *job);
 
 struct image_spec job_image_spec(const struct job *job);
@@ -81,11 +100,35 @@ char *sequence_path(const char *text, uint32_t index);
 
 double frames_a_second(const struct video *video);
 
+/* The doublings of the zoom from the first frame to the scene; negative if it zooms out. */
+double video_octaves(const struct job *job);
+
+/* Is it a loop that zooms, in colours that can repeat as the picture does? */
+bool job_zooms_endlessly(const struct job *job);
+
+/* A stated pace is a list of these, as "SECONDS:ZOOM,...". */
+struct pace_stop {
+    double seconds;
+    struct floatexp zoom;
+};
+
+/* Returns the rest of the list, or NULL if it does not begin with a stop. */
+const char *scan_pace_stop(const char *text, struct pace_stop *stop);
+
+/* A Julia set's c cannot move by less than this, since a frame's has only so many digits. */
+#define SHORTEST_JULIA_PATH 1e-200
+
+/* From the scene's c to the first frame's. */
+struct floatexp_complex julia_path(const struct job *job);
+
 /* The frames that the video would take at so many doublings a second. */
 double frames_at_zoom_rate(const struct job *job, double rate);
 
 /* With fewer frames than this, a video zooms faster than the eye can follow, and strobes. */
 double job_smooth_frames(const struct job *job);
+
+/* Does a stated pace make some part of it as fast as that? */
+bool job_has_strobing_stops(const struct job *job);
 
 /* Gives the job the scene of its first frame. */
 void job_move_to_first_frame(struct job *job);
@@ -135,8 +178,13 @@ double stats_flops_per_byte(const struct job_stats *stats);
 bool job_resolve_limit(struct job *job, const struct control *control, struct limit_search *search,
                        struct error *error);
 
-/* The same, and gives the scene its fitted colours too. Its recipe is then whole. */
+/* The same, and gives it its fitted colours and any automatic pace too. Its recipe is then whole.
+ */
 bool job_settle(struct job *job, const struct control *control, struct limit_search *search,
+                struct error *error);
+
+/* survey_view() of the scene, at an automatic limit. */
+bool job_survey(const struct job *job, const struct control *control, struct survey *survey,
                 struct error *error);
 
 /* scene_place_stamp() of its deepest scene. */

@@ -150,6 +150,7 @@ static const char *const CAMERAS[] = {
     "-z 3 --ease --flip --stretch 3,70",
     "--zoom-from 4 -z 9 --spin 50 --stretch 2,30",
     "--zoom-from 4 -z 20 --color-cycle 0.7",
+    "-z 9 --stretch 3,70 --spin 40 --pace 1:2,2:7",
 };
 
 static void resampled_frames_are_close_to_full_ones(void **state)

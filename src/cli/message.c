@@ -57,6 +57,8 @@ void warn_of_strobing(const struct job *job)
     if (job->video.frames < 2 || job_frame_count(job) == 1)
         return;
     const double frames = job_smooth_frames(job);
+    if (job->video.frames >= frames && job_has_strobing_stops(job))
+        print_warning("a part of the --pace is so fast that it will strobe; give it more time");
     if (job->video.frames >= frames)
         return;
     print_warning(

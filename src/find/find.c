@@ -77,20 +77,26 @@ static double skew_of(struct matrix matrix)
 
 /* A period's derivative by z does not distort, so all the skew is in the one by c. The view must be
  * longest in the direction that this shortens most: the lesser eigenvector of its Gram matrix. */
-static void undo_skew(struct view *view, struct matrix derivative)
+void undo_skew_exactly(struct view *view, struct matrix derivative)
 {
     const struct point right = derivative.right, up = derivative.up;
-    const double skew = skew_of(derivative);
     const double twice_axis =
         atan2(-2 * (right.re * up.re + right.im * up.im),
               up.re * up.re + up.im * up.im - right.re * right.re - right.im * right.im);
-    const double angle = twice_axis * (90 / M_PI) - view->rotation;
+    view->stretch = skew_of(derivative);
+    view->stretch_angle = remainder(twice_axis * (90 / M_PI) - view->rotation, 180);
+}
+
+static void undo_skew(struct view *view, struct matrix derivative)
+{
+    undo_skew_exactly(view, derivative);
+    const double skew = view->stretch;
     /* The stretch is kept to a thousandth. So is the shear that an error in the angle makes, which
      * goes by the square of the skew. */
     const double parts = exp10((double)(2 * decimal_order(floatexp_make(skew, 0)) + 3));
     const bool is_skewed = skew >= 1.005; /* less is under 3 pixels at the edge of 1080 rows */
     view->stretch = is_skewed ? round(fmin(skew, MAX_STRETCH) * 1000) / 1000 : 1;
-    view->stretch_angle = is_skewed ? round(remainder(angle, 180) * parts) / parts : 0;
+    view->stretch_angle = is_skewed ? round(view->stretch_angle * parts) / parts : 0;
 }
 
 static bool go_to_root(struct scene *scene, const struct search_request *search,

@@ -67,6 +67,9 @@ struct locate_request {
     struct search_effort effort;
 };
 
+/* Gives the view the stretch in which this derivative by the point distorts nothing. */
+void undo_skew_exactly(struct view *view, struct matrix derivative);
+
 /* Refuses a build without MPFR. */
 bool locate_is_possible(struct error *error);
 

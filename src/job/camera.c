@@ -1,99 +1,60 @@
 #include "job/camera.h"
 
+#include <stdlib.h>
+
+#include "numeric/newton.h"
 #include "numeric/smoothstep.h"
 
 /* A drifting camera has its target in the middle after this many doublings of the zoom. Fewer would
  * make the picture slide sideways, and more would leave the target off centre for long. */
 static const double DRIFT_OCTAVES = 6;
 
-/* At this many doublings a frame, the picture's edge jumps by a tenth of its side. The eye then no
- * longer follows a detail from one frame to the next. */
-static const double STROBING_OCTAVES = 0.25;
-
-/* An eased video takes this long to gather speed and to stop, or a third of its time if less. A
- * shorter start looks like a jolt, and a longer one like a still. */
-static const double EASING_SECONDS = 3;
-
-double frames_a_second(const struct video *video)
+static double octaves_from_start(const struct job *job, struct floatexp zoom)
 {
-    return (double)video->rate.frames / video->rate.seconds;
+    const struct floatexp ratio = floatexp_divide(zoom, job->video.zoom_from);
+    return precise_log2(ratio.mantissa) + (double)ratio.exponent;
 }
 
-/* The doublings of the zoom from the first frame to the last; negative if it zooms out. */
-static double video_octaves(const struct job *job)
+double video_octaves(const struct job *job)
 {
-    const struct floatexp ratio = floatexp_divide(job->scene.view.zoom, job->video.zoom_from);
-    return precise_log2(ratio.mantissa) + (double)ratio.exponent;
+    return octaves_from_start(job, job->scene.view.zoom);
+}
+
+bool job_zooms_endlessly(const struct job *job)
+{
+    return job->video.loops && video_octaves(job) != 0 && !colormap_needs_fit(&job->scene.look);
 }
 
 double camera_end(const struct job *job)
 {
-    return job->video.frames ? job->video.frames - 1 : 0;
-}
-
-/* The frames in which an eased camera gathers speed, and again those in which it stops. */
-static double ramp_frames(const struct job *job)
-{
     const struct video *video = &job->video;
-    if (!video->eases)
-        return 0;
-    return fmin(EASING_SECONDS * frames_a_second(video), camera_end(job) / 3);
+    return video->frames == 0 || video->loops ? video->frames : video->frames - 1;
 }
 
-/* In positions a frame. Each ramp covers half the distance that that time at full speed would. */
-static double top_speed(const struct job *job)
+double position_of_zoom(const struct job *job, struct floatexp zoom)
 {
-    return camera_end(job) / (camera_end(job) - ramp_frames(job));
-}
-
-/* How many frames' worth of full speed a start from rest has covered. On the ramp, the speed is
- * 3t^2 - 2t^3, so that the acceleration has no jump either, and this is its integral. */
-static double distance_covered(double frames, double ramp)
-{
-    if (frames >= ramp)
-        return frames - ramp / 2;
-    const double t = frames / ramp;
-    return ramp * t * t * t * (1 - t / 2);
-}
-
-double camera_position(const struct job *job, uint32_t frame_index)
-{
-    const double end = camera_end(job), index = frame_index, ramp = ramp_frames(job);
-    if (index >= end || ramp == 0)
-        return fmin(index, end);
-    if (index <= end / 2)
-        return top_speed(job) * distance_covered(index, ramp);
-    return end - top_speed(job) * distance_covered(end - index, ramp);
+    return camera_end(job) * octaves_from_start(job, zoom) / video_octaves(job);
 }
 
 bool camera_zooms_out(const struct job *job)
 {
-    return job->video.frames > 1 && floatexp_is_less(job->scene.view.zoom, job->video.zoom_from);
+    return camera_end(job) > 0 && floatexp_is_less(job->scene.view.zoom, job->video.zoom_from);
 }
 
 double camera_octaves(const struct job *job)
 {
-    return job->video.frames > 1 ? fabs(video_octaves(job)) : 0;
+    return camera_end(job) > 0 ? fabs(video_octaves(job)) : 0;
+}
+
+/* A camera that opens on the whole set shows it unstretched, and the stretch grows on the way. */
+static bool stretch_grows(const struct job *job)
+{
+    return job->video.drifts || job->video.unstretches;
 }
 
 double camera_stretch_octaves(const struct job *job)
 {
-    return job->video.drifts ? precise_log2(view_distortion(&job->scene.view)) : 0;
-}
-
-/* The rate is that of full speed, and the two ramps of an eased video together lose one ramp's
- * time. A ramp is at most a third of the whole, which is half of the time at full speed. */
-double frames_at_zoom_rate(const struct job *job, double rate)
-{
-    double seconds = fabs(video_octaves(job)) / rate;
-    if (job->video.eases)
-        seconds += fmin(EASING_SECONDS, seconds / 2);
-    return fmax(1, round(seconds * frames_a_second(&job->video))) + 1;
-}
-
-double job_smooth_frames(const struct job *job)
-{
-    return frames_at_zoom_rate(job, STROBING_OCTAVES * frames_a_second(&job->video));
+    return stretch_grows(job) ? precise_log2(view_distortion(&job->scene.view)) : 0;
 }
 
 /* ---- The pose at a position. */
@@ -119,11 +80,10 @@ static double turn_at(const struct job *job, double position)
     return -job->video.spin * share_left(job, position);
 }
 
-/* A camera that opens on the whole set shows it unstretched, and the stretch grows on the way. */
 static double stretch_at(const struct job *job, double position)
 {
     const double stretch = job->scene.view.stretch == 0 ? 1 : job->scene.view.stretch;
-    if (!job->video.drifts)
+    if (!stretch_grows(job))
         return stretch;
     return stretch * exp2(-precise_log2(stretch) * share_left(job, position));
 }
@@ -194,9 +154,71 @@ struct affine camera_map(const struct job *job, double from, double to)
                            .down = carry_step(job, from, to, (struct frame_point){.y = scale})};
 }
 
+/* ---- A Julia set's c. */
+
+static void scan_julia_from(const struct job *job, struct decimal *re, struct decimal *im)
+{
+    decimal_scan(job->video.julia_from_text, re);
+    decimal_scan(re->text + re->length + 1, im);
+}
+
+static struct floatexp difference_of(const struct decimal *a, const struct decimal *b)
+{
+    enum { BITS_IN_A_PLACE = 4, SPARE_BITS = 64 };
+    if (!precise_library())
+        return floatexp_make(a->value - b->value, 0);
+    const size_t places = larger((size_t)decimal_places(a), (size_t)decimal_places(b));
+    return precise_difference(a, b, BITS_IN_A_PLACE * (int64_t)places + SPARE_BITS);
+}
+
+struct floatexp_complex julia_path(const struct job *job)
+{
+    struct decimal from_re, from_im;
+    scan_julia_from(job, &from_re, &from_im);
+    const struct floatexp re = difference_of(&from_re, &job->scene.formula.julia_re);
+    const struct floatexp im = difference_of(&from_im, &job->scene.formula.julia_im);
+    return complex_add(complex_make(re.mantissa, 0, re.exponent),
+                       complex_make(0, im.mantissa, im.exponent));
+}
+
+/* A loop goes there and back, and slows down to turn. */
+static double julia_share_left(const struct job *job, double position)
+{
+    const double left = share_left(job, position);
+    return job->video.loops ? smoothstep(fabs(2 * left - 1)) : left;
+}
+
+static void move_julia_part(struct decimal *part, struct floatexp by, int64_t places, char *digits,
+                            size_t size)
+{
+    char *sum = precise_sum(part, by, places);
+    snprintf(digits, size, "%s", sum);
+    free(sum);
+    decimal_parse(digits, part);
+}
+
+/* Both ends keep all their digits. Between them, c is placed to a trillionth of the path. */
+static void move_julia(const struct job *job, double position, struct shot *shot)
+{
+    enum { PLACES_IN_PATH = 12 };
+    struct formula *formula = &shot->scene.formula;
+    const double left = julia_share_left(job, position);
+    const struct floatexp_complex path = julia_path(job);
+    if (left == 1)
+        scan_julia_from(job, &formula->julia_re, &formula->julia_im);
+    if (left == 1 || left == 0 || complex_abs(path).mantissa == 0)
+        return;
+    const int64_t order = decimal_order(complex_abs(path));
+    const int64_t places = PLACES_IN_PATH - (order < 0 ? order : 0);
+    move_julia_part(&formula->julia_re, floatexp_make(path.re * left, path.exponent), places,
+                    shot->julia_digits[0], sizeof shot->julia_digits[0]);
+    move_julia_part(&formula->julia_im, floatexp_make(path.im * left, path.exponent), places,
+                    shot->julia_digits[1], sizeof shot->julia_digits[1]);
+}
+
 /* ---- Scenes. */
 
-/* Centred on the target. */
+/* Centred on the target, and with the scene's own c. */
 static struct scene scene_at(const struct job *job, double position)
 {
     struct scene scene = job->scene;
@@ -222,6 +244,8 @@ void camera_shot_about(const struct job *job, double position, struct frame_poin
                        struct shot *shot)
 {
     shot->scene = scene_at(job, position);
+    if (job->video.julia_from_text && camera_end(job) > 0)
+        move_julia(job, position, shot);
     if (position >= camera_end(job) && middle.x == 0 && middle.y == 0)
         return;
     struct view *view = &shot->scene.view;
@@ -239,17 +263,6 @@ void camera_shot_about(const struct job *job, double position, struct frame_poin
 void camera_shot(const struct job *job, double position, struct shot *shot)
 {
     camera_shot_about(job, position, (struct frame_point){0}, shot);
-}
-
-void job_move_to_first_frame(struct job *job)
-{
-    enum { ZOOM_DIGITS = 13 }; /* more would show the rounding in zoom_at() */
-    struct shot shot;
-    camera_shot(job, camera_position(job, job->video.first), &shot);
-    char zoom[DECIMAL_TEXT_SIZE];
-    decimal_print(shot.scene.view.zoom, ZOOM_DIGITS, zoom);
-    shot.scene.view.zoom_text = zoom;
-    scene_assign(&job->scene, &shot.scene);
 }
 
 struct scene deepest_scene(const struct job *job)

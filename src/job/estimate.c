@@ -173,11 +173,13 @@ static double position_of_stop(const struct job *job, double share)
     return first + share * (camera_position(job, video->last) - first);
 }
 
-/* A video's colours take surveys all along its path, whichever of its frames are wanted. */
+/* A video's colours and pace take surveys all along its path, whichever of its frames are wanted.
+ */
 static bool try_color_surveys(struct trial *trial, struct error *error)
 {
-    const size_t surveys =
-        zoom_survey_count(&trial->frame, widest_zoom(&trial->job), most_color_surveys(&trial->job));
+    const size_t surveys = zoom_survey_count(&trial->frame, widest_zoom(&trial->job),
+                                             most_color_surveys(&trial->job)) +
+                           novelty_survey_count(&trial->job);
     const size_t stops = smaller(surveys, VIDEO_STOPS);
     for (size_t stop = 0; stop < stops; stop++) {
         struct shot shot;

@@ -18,6 +18,16 @@ void job_set_zoom_from_text(struct job *job, const char *text)
     keep_text(&job->owned.zoom_from, &job->video.zoom_from_text, text);
 }
 
+void job_set_pace_text(struct job *job, const char *text)
+{
+    keep_text(&job->owned.pace, &job->video.pace_text, text);
+}
+
+void job_set_julia_from_text(struct job *job, const char *text)
+{
+    keep_text(&job->owned.julia_from, &job->video.julia_from_text, text);
+}
+
 struct job job_copy(const struct job *from)
 {
     struct job copy = *from;
@@ -26,6 +36,8 @@ struct job job_copy(const struct job *from)
     job_set_path(&copy, from->path);
     job_set_samples_path(&copy, from->samples_path);
     job_set_zoom_from_text(&copy, from->video.zoom_from_text);
+    job_set_pace_text(&copy, from->video.pace_text);
+    job_set_julia_from_text(&copy, from->video.julia_from_text);
     return copy;
 }
 
@@ -35,6 +47,8 @@ void job_free(struct job *job)
     free(job->owned.path);
     free(job->owned.samples_path);
     free(job->owned.zoom_from);
+    free(job->owned.pace);
+    free(job->owned.julia_from);
     *job = (struct job){0};
 }
 

@@ -30,9 +30,11 @@ static bool search_frame(const struct surveyor *surveyor, const struct job *job,
 static bool search_along_video(const struct surveyor *surveyor, const struct job *job,
                                struct limit_search *search, struct error *error)
 {
-    const uint32_t last = job->video.frames - 1;
+    const uint32_t last = (uint32_t)camera_end(job);
     const double octaves = fmax(camera_octaves(job), 1);
-    const double shortest = fmax(1, last * OCTAVES_BETWEEN_STOPS / octaves);
+    /* On a Julia set's path any frame may call for most. */
+    const double shortest =
+        job->video.julia_from_text ? 1 : fmax(1, last * OCTAVES_BETWEEN_STOPS / octaves);
     const double longest = fmax(shortest, (double)last / MOST_EVEN_STOPS);
     double stride = fmax(1, shortest / OCTAVES_BETWEEN_STOPS);
     for (uint32_t frames_out = 0; frames_out < last;) {
@@ -52,7 +54,7 @@ bool resolve_limit(const struct surveyor *surveyor, struct job *job, struct limi
     const struct scene deepest = deepest_scene(job);
     if (!search_for_limit(surveyor, &deepest, search, error))
         return false;
-    if (job->video.frames > 1 && !search_along_video(surveyor, job, search, error))
+    if (camera_end(job) > 0 && !search_along_video(surveyor, job, search, error))
         return false;
     job->scene.iterations = search->limit;
     return true;

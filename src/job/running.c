@@ -95,7 +95,9 @@ static bool open_first_frame(struct running_job *run, struct error *error)
     if (!frame_open(&run->frame, &run->surveyor, &deepest, content, error))
         return false;
     run->stats->reference_length = plan_facts(run->frame.plan)->reference_length;
-    if (!job->video.frames)
+    if (!survey_novelty(&run->surveyor, job, error))
+        return false;
+    if (!needs_zoom_colors(job))
         return true;
     /* One colormap serves every frame, so a point keeps its colour all the way. */
     return frame_color_zoom(&run->frame, &run->surveyor, widest_zoom(job), most_color_surveys(job),

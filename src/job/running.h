@@ -35,6 +35,12 @@ bool job_open_output(struct running_job *run, struct error *error);
 bool resolve_limit(const struct surveyor *surveyor, struct job *job, struct limit_search *search,
                    struct error *error);
 
+/* novelty.c: surveys the path of a video whose pace is automatic, unless that is done. The limit
+ * must be resolved. */
+bool survey_novelty(const struct surveyor *surveyor, struct job *job, struct error *error);
+bool job_lacks_novelty(const struct job *job);
+size_t novelty_survey_count(const struct job *job);
+
 /* Settles the iteration limit and the colours, and makes the first frame ready. */
 bool job_prepare(struct running_job *run, struct error *error);
 

@@ -14,7 +14,7 @@ bool job_has_fit(const struct job *job)
     const struct scene deepest = deepest_scene(job);
     if (!scene_has_fit(&deepest))
         return false;
-    return !job->video.frames || fit_covers_zoom(&deepest.fit, widest_zoom(job));
+    return !needs_zoom_colors(job) || fit_covers_zoom(&deepest.fit, widest_zoom(job));
 }
 
 /* Prepares the job as for a render, with no output and on the quickest kernel. */
@@ -33,6 +33,7 @@ static bool fit_colors(struct job *job, const struct control *control, struct li
     if (ok) {
         scene_set_fit(&job->scene, run.job.scene.fit);
         job->scene.iterations = stats->limit;
+        job->video.novelty = run.job.video.novelty;
         *search = stats->search;
     }
     ok = job_close(&run, ok, error);
@@ -52,9 +53,31 @@ bool job_settle(struct job *job, const struct control *control, struct limit_sea
                 struct error *error)
 {
     const bool needs_fit = colormap_needs_fit(&job->scene.look);
-    if (needs_fit && !job_has_fit(job) && can_survey(job))
+    const bool needs_surveys = (needs_fit && !job_has_fit(job)) || job_lacks_novelty(job);
+    if (needs_surveys && can_survey(job))
         return fit_colors(job, control, search, error);
     if (!needs_fit || !job_has_fit(job))
         scene_drop_fit(&job->scene, job_place_stamp(job));
     return job_resolve_limit(job, control, search, error);
+}
+
+bool job_survey(const struct job *job, const struct control *control, struct survey *survey,
+                struct error *error)
+{
+    struct method method = job->method;
+    method.kernel = kernel_fastest();
+    method.shortcuts = true;
+    const struct surveyor surveyor = {
+        .engine = engine_for(&method, error), .method = &method, .control = control};
+    if (!surveyor.engine)
+        return false;
+    struct limit_search search = {0};
+    struct scene scene = job->scene;
+    scene.iterations = AUTO_ITERATIONS;
+    bool ok = search_for_limit(&surveyor, &scene, &search, error);
+    scene.iterations = search.grid_limit;
+    if (ok)
+        ok = survey_view(&surveyor, &scene, survey, error);
+    engine_close(surveyor.engine);
+    return ok;
 }

@@ -94,8 +94,9 @@ bool settings_finish_picture(struct settings *settings, struct error *error)
         return REFUSE(error, "--device is for --kernel opencl, not %s", job->method.kernel->name);
     if (job->format->holds_numbers)
         job->scene.view.antialias = 1; /* counts cannot be averaged, nor resampled */
-    const bool fits_keyframes =
-        !job->format->holds_numbers && !job->scene.look.is_inside_transparent;
+    const bool fits_keyframes = !job->format->holds_numbers &&
+                                !job->scene.look.is_inside_transparent &&
+                                !job->video.julia_from_text;
     if (job->video.frames == 1 || (job->video.frames && !fits_keyframes))
         job->video.renders_every_frame = true;
     return finish_scene_and_video(settings, error);
@@ -169,6 +170,7 @@ bool settings_finish(struct settings *settings, struct error *error)
     if (!settings_finish_picture(settings, error))
         return false;
     warn_of_idle_flags(settings);
+    warn_of_open_loop(settings);
     if (settings->export_format && !check_export(settings, error))
         return false;
     return check_unread_parts(settings, error);

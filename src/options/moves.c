@@ -70,7 +70,9 @@ static bool find(struct settings *settings, const struct control *control, struc
                                                           !wants_automatic_stretch(settings)};
     if (!find_place(&settings->job.scene, &request, control, &settings->job.found, error))
         return blame(settings, OPTION_FIND, error);
-    if (request.target != FIND_SPIRAL)
+    if (loops_round_spiral(settings) && !choose_spiral_loop(settings, control, error))
+        return blame(settings, OPTION_FIND, error);
+    if (request.target != FIND_SPIRAL || loops_round_spiral(settings))
         suit_limit(settings);
     return true;
 }
@@ -153,9 +155,10 @@ static bool move_and_find(struct settings *settings, const struct control *contr
         return false;
     if (settings_given(settings, OPTION_FIND) && !find(settings, control, error))
         return false;
-    /* Finding a minibrot has undone its skew already. */
+    /* Finding a minibrot or a loop has undone its skew already. */
     const bool is_unskewed =
-        settings_given(settings, OPTION_FIND) && settings->moves.target != FIND_SPIRAL;
+        settings_given(settings, OPTION_FIND) &&
+        (settings->moves.target != FIND_SPIRAL || loops_round_spiral(settings));
     if (wants_automatic_stretch(settings) && !is_unskewed) {
         if (!find_stretch(&settings->job.scene, control, error))
             return blame(settings, OPTION_STRETCH, error);

@@ -89,6 +89,7 @@ static struct job without_choices(const struct job *job)
     struct job plain = *job;
     plain.scene.is_limit_automatic = plain.scene.is_limit_preset = false;
     plain.scene.fit = (struct stored_fit){0};
+    plain.video.novelty.stamp = 0;
     return plain;
 }
 

@@ -77,6 +77,18 @@ bool choose_destination(struct settings *settings, struct error *error);
 bool settings_finish_video(struct settings *settings, const struct home *whole,
                            struct error *error);
 
+/* ---- loop.c */
+
+bool check_loop(const struct settings *settings, struct error *error);
+void warn_of_open_loop(struct settings *settings);
+
+/* Is it a video with --loop and --find spiral? */
+bool loops_round_spiral(const struct settings *settings);
+
+/* Once that spiral is found, sets the zooms, the spin and the colours with which the loop joins. */
+bool choose_spiral_loop(struct settings *settings, const struct control *control,
+                        struct error *error);
+
 /* ---- finish.c */
 
 /* Settles what depends on several options, and refuses what does not go together. */

@@ -117,6 +117,37 @@ test_impossible_cameras_are_refused() {
     expect_error 2 "within 0-41" "${ZOOM[@]}" --hold 1 --frame-range 5-42 -o a.y4m
 }
 
+test_paces_loops_and_paths_are_in_each_frames_recipe() {
+    local camera number=0
+    for camera in "--pace auto" "--pace 0.1:100,0.3:200 --ease" "--loop --spin 360" \
+        "--julia 0,1 --julia-from 0,0.9 --stretch 2,0 --zoom-from 1"; do
+        read -ra camera <<<"$camera"
+        mkdir $((++number))
+        mandelbrot -q "${ZOOM[@]}" "${camera[@]}" --frame-range 4-5 -o "$number/%d.png"
+        mandelbrot -q "$number/5.png" -o again.png
+        cmp "$number/5.png" again.png
+        mandelbrot "${ZOOM[@]}" "${camera[@]}" --frame-range 5-6 -o "$number/%d.png" 2>&1 |
+            grep -q '1 already there'
+        expect_error 1 "another recipe" "${ZOOM[@]}" -o "$number/%d.png"
+    done
+}
+
+test_impossible_paces_and_loops_are_refused() {
+    local zoom=(--zoom-from 1 -z 1e9 --seconds 10 --dry-run)
+    expect_error 2 "at rising times" "${zoom[@]}" --pace 5:1e3,4:1e4
+    expect_error 2 "SECONDS:ZOOM" "${zoom[@]}" --pace 5:1e3,
+    expect_error 2 "6:100: a video never turns back" "${zoom[@]}" --pace 5:1e3,6:100
+    expect_error 2 "never turns back" "${zoom[@]}" --pace 5:1e10
+    expect_error 2 "after 10 seconds" "${zoom[@]}" --pace 10:1e8
+    expect_error 2 "--zoom-from" "${zoom[@]}" --pace 0:10
+    mandelbrot -q -s 8x8 -i 9 "${zoom[@]}" --pace 0:1,5:1e10,10:1e11 --zoom-by 100 >/dev/null
+    expect_error 2 "--julia-from is for a Julia set" "${zoom[@]}" --julia-from 0,1
+    expect_error 2 "--loop needs something" --frames 9 --loop
+    expect_error 2 "--hold would stop" --frames 9 --loop --spin 360 --hold 1
+    [[ $(mandelbrot "${ZOOM[@]}" --loop --color-cycle 0.5 --format none 2>&1) == *"will not join"* ]]
+    [[ $(mandelbrot -s 8x8 -i 9 "${zoom[@]}" --pace 1:1e8 2>&1) == *"--pace is so fast"* ]]
+}
+
 test_a_strobing_zoom_gets_a_warning() {
     local zoom=(-s 8x8 -i 9 --zoom-from 1 -z 1024 --format none)
     [[ $(mandelbrot "${zoom[@]}" --frames 30 2>&1) == *"strobe"*" 41 --frames"* ]]

@@ -42,6 +42,12 @@ test_video_with_a_moving_camera() {
         --color-cycle 0.5
 }
 
+test_video_with_a_pace_or_a_path() {
+    same_on_all_ranks a.y4m --view seahorse -s 64x36 --frames 40 --pace auto
+    same_on_all_ranks b.y4m --julia 0,1 --julia-from 0,0.5 -s 64x36 --frames 9 --zoom-from 0.5 \
+        --pace 0.1:1
+}
+
 test_numbered_frames_resume() {
     mkdir one many
     mandelbrot -q -s 64x36 -z 30 --frames 12 --every-frame -o one/%d.png

@@ -13,6 +13,8 @@ static const size_t TEXT_FIELDS[] = {offsetof(struct job, scene.view.centre_re.t
                                      offsetof(struct job, scene.look.palette.name),
                                      offsetof(struct job, scene.fit.text),
                                      offsetof(struct job, video.zoom_from_text),
+                                     offsetof(struct job, video.pace_text),
+                                     offsetof(struct job, video.julia_from_text),
                                      offsetof(struct job, path),
                                      offsetof(struct job, samples_path)};
 

@@ -76,9 +76,11 @@ static bool have_keyframe(struct key_slot *slot, struct running_job *run, uint32
     slot->layout = key_layout(&run->job, key);
     if (!make_room(slot, error))
         return false;
-    if (!aim_at_keyframe(run, key, error))
+    const uint32_t drawn = key_to_draw(&run->job, key);
+    const struct key_layout drawn_layout = key_layout(&run->job, drawn);
+    if (!aim_at_keyframe(run, drawn, error))
         return false;
-    take_look(run, &slot->layout, key_layout(&run->job, look_key).position);
+    take_look(run, &drawn_layout, key_layout(&run->job, drawn + look_key - key).position);
     slot->is_16_bit = run->frame.scene.is_16_bit;
     const struct sink sink = {.context = slot, .encode = keep_levels};
     const struct bands bands = bands_plan(frame_painter(&run->frame), sink, &run->job.method);

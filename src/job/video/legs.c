@@ -26,7 +26,7 @@ uint32_t leg_count(const struct job *job)
     legs = fmax(legs, camera_stretch_octaves(job) / LEG_STRETCH_OCTAVES);
     legs = fmax(legs, fabs(video->color_cycles) / LEG_COLOR_CYCLES);
     /* Evenly spaced frames need no more than a keyframe each. */
-    if (!video->eases)
+    if (!video->eases && !camera_is_paced(job))
         legs = fmin(legs, camera_end(job));
     return (uint32_t)fmax(1, ceil(legs - ROUNDING));
 }
@@ -63,17 +63,23 @@ static uint32_t key_side(double frame_pixels)
     return (uint32_t)ceil(frame_pixels * DENSITY - ROUNDING) + 2 * KEYFRAME_MARGIN;
 }
 
+uint32_t key_to_draw(const struct job *job, uint32_t key)
+{
+    return job_zooms_endlessly(job) ? key % leg_count(job) : key;
+}
+
 struct key_layout key_layout(const struct job *job, uint32_t key)
 {
-    const double position = position_after(job, key);
+    /* A loop's last keyframe is followed by its first, and must have the very same samples. */
+    const uint32_t leg = job->video.loops ? key % leg_count(job) : key;
     struct box box = {0};
     for (int stop = 0; stop <= STOPS_IN_A_LEG; stop++) {
-        const double from = position_after(job, key + (double)stop / STOPS_IN_A_LEG);
-        const struct affine map = camera_map(job, from, position);
+        const double from = position_after(job, leg + (double)stop / STOPS_IN_A_LEG);
+        const struct affine map = camera_map(job, from, position_after(job, leg));
         include_frame(&box, &job->scene.view, &map);
     }
     return (struct key_layout){
-        .position = position,
+        .position = position_after(job, key),
         .middle = {.x = (box.low.x + box.high.x) / 2, .y = (box.low.y + box.high.y) / 2},
         .width = key_side(box.high.x - box.low.x),
         .height = key_side(box.high.y - box.low.y)};

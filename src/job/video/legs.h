@@ -18,6 +18,10 @@ uint32_t leg_count(const struct job *job);
 /* A frame's place among the keyframes: 2.5 is halfway from keyframe 2 to keyframe 3. */
 double legs_travelled(const struct job *job, uint32_t frame_index);
 
+/* The keyframe whose picture serves for this one. An endless zoom ends with the one that it begins
+ * with, since drawing that again from deeper in would give fine lace other noise. */
+uint32_t key_to_draw(const struct job *job, uint32_t key);
+
 struct key_layout key_layout(const struct job *job, uint32_t key);
 void key_shot(const struct job *job, uint32_t key, struct shot *shot);
 

@@ -62,6 +62,7 @@ static void loops_join(void **state)
 static const char *const SPIRALS[] = {
     "-c 0,1 -z 1000",
     "-c 0,1 -z 1000 --zoom-from 1e5 --color-period 7 --spin 360 --flip",
+    "-c 0,1 -z 1000 --texture stripes --texture-strength 3",
     "-c 0.4,0.35 -z 50 --coloring distance --stretch 2,10",
     "--julia -0.1,0.9 -c 0.5,-0.1 -z 3 --shade relief",
     "--fractal tricorn -c -1.2,0.08 -z 50 --rotate 30",

@@ -167,10 +167,14 @@ static bool measure_spiral(const struct scene *scene, const struct found *spiral
     return true;
 }
 
-/* At which the repeat may end. */
-static struct floatexp least_zoom(const struct spiral_facts *facts, struct repeat repeat)
+/* At which the repeat may end. For a texture, an orbit's whole tail must come after it has landed.
+ */
+static struct floatexp least_zoom(const struct scene *scene, const struct spiral_facts *facts,
+                                  struct repeat repeat)
 {
-    const int64_t octaves = LINEAR_OCTAVES + llround(repeat.octaves);
+    const double tail = texture_needs_tail(scene->look.texture) ? TAIL_LENGTH : 0;
+    const int64_t octaves =
+        LINEAR_OCTAVES + llround(repeat.octaves * (1 + tail / repeat.iterations));
     return floatexp_divide(floatexp_make(facts->stretch, octaves), facts->reach);
 }
 
@@ -185,7 +189,7 @@ bool find_repeat(struct scene *scene, struct found *spiral, double octaves,
         if (!measure_spiral(scene, spiral, control, &facts, error))
             return false;
         *repeat = repeat_near(facts.shortest, octaves);
-        const struct floatexp zoom = floatexp_max(first_zoom, least_zoom(&facts, *repeat));
+        const struct floatexp zoom = floatexp_max(first_zoom, least_zoom(scene, &facts, *repeat));
         if (floatexp_is_less(floatexp_scale(zoom, facts.stretch), scene->view.zoom)) {
             scene->view.stretch = facts.stretch;
             scene->view.stretch_angle = facts.stretch_angle;

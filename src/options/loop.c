@@ -29,6 +29,9 @@ bool check_loop(const struct settings *settings, struct error *error)
         return REFUSE(error, "--julia-from would move the spiral that --loop is to zoom into");
     if (loops_round_spiral(settings) && job->scene.look.coloring == COLORING_HISTOGRAM)
         return REFUSE(error, "--coloring histogram does not repeat with a spiral; use another");
+    const bool drifts = set_by_flag(settings, OPTION_COLOR_DRIFT) && job->scene.look.drift != 0;
+    if (loops_round_spiral(settings) && drifts)
+        return REFUSE(error, "--color-drift does not repeat with a spiral; try --color-cycle 1");
     const bool moves = video->spin != 0 || video->color_cycles != 0 || video->julia_from_text ||
                        is_users_choice(settings, OPTION_ZOOM_FROM) || loops_round_spiral(settings);
     if (!moves)
@@ -140,6 +143,7 @@ bool choose_spiral_loop(struct settings *settings, const struct control *control
     struct repeat repeat;
     if (!find_repeat(&job->scene, &job->found, wanted_octaves(settings), control, &repeat, error))
         return false;
+    settings_impose(settings, OPTION_COLOR_DRIFT, "0"); /* that of a file or a discovery */
     if (!choose_color_period(settings, &repeat, control, error))
         return false;
     const double whole = floor(repeat.octaves), inward = zooms_out ? -1 : 1;

@@ -67,7 +67,7 @@ test_sequences_resume_but_do_not_mix() {
 
 test_a_sequence_of_an_old_version_resumes_from_its_own_recipe() {
     mandelbrot -q "${ZOOM[@]}" --coloring smooth --sampling grid --surface glossy --frame-range 0-2 -o %d.ppm
-    sed -i -e 's/recipe = 3/recipe = 1/' -e '/^sampling\|^surface\|^fitted/d' .%d.ppm.recipe
+    sed -i -e '1c# content 3' -e 's/recipe = 3/recipe = 1/' -e '/^sampling\|^surface\|^fitted/d' .%d.ppm.recipe
     expect_error 1 "give .%d.ppm.recipe as the FILE with --frame-range all" "${ZOOM[@]}" -o %d.ppm
     mandelbrot .%d.ppm.recipe --frame-range all -o %d.ppm 2>&1 | grep -q '3 already there'
 

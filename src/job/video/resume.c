@@ -39,13 +39,21 @@ static bool holds_recipe_of_frame(const char *path, const struct job *job, uint3
     return job->describer->file_has_recipe(&frame, path);
 }
 
+/* Stored notes rely on these numbers. */
+static int content_number(enum content content)
+{
+    if (is_color(content))
+        return has_16_bits(content) ? 4 : 3;
+    return content <= CONTENT_DISTANCE ? (int)content : (int)content + 2;
+}
+
 static struct note read_note(const struct job *job)
 {
     const char *name = basename(job->path);
     const struct job first = job_of_frame(job, 0);
     char *recipe = job->describer->recipe(&first);
     char head[32];
-    snprintf(head, sizeof head, "# content %d\n", (int)job_image_spec(job).content);
+    snprintf(head, sizeof head, "# content %d\n", content_number(job_image_spec(job).content));
     struct note note = {.text = format_text("%s%s", head, recipe)};
     note.path = format_text("%.*s.%s.recipe", (int)(name - job->path), job->path, name);
     free(recipe);

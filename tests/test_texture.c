@@ -25,7 +25,7 @@ static double smooth_step(double t)
 static double term_of(struct texture texture, double complex z, double complex c)
 {
     const double size = cabs(z), norm = size * size, w = cabs(z - c);
-    const double greatest = texture.kind == TEXTURE_STRIPES ? 32
+    const double greatest = texture.kind == TEXTURE_STRIPES ? 64
                             : texture.kind == TEXTURE_TRAP  ? 3
                                                             : 1024;
     const double fade =
@@ -33,7 +33,7 @@ static double term_of(struct texture texture, double complex z, double complex c
     if (fade == 0)
         return 0;
     if (texture.kind == TEXTURE_STRIPES)
-        return fade * sin(ceil(5 * texture.density) * carg(z));
+        return pow(fade, ceil(3 * texture.density)) * sin(2 * ceil(3 * texture.density) * carg(z));
     if (texture.kind == TEXTURE_TRIANGLE)
         return fade * (size - fmax(w, cabs(c))) / (2 * fmin(w, cabs(c)) + 0x1p-8);
     const double distance = fmin(fabs(creal(z)), fabs(cimag(z))) * texture.density / 0.02;

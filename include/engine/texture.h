@@ -19,9 +19,9 @@ struct texture {
     double density;
 };
 
-/* An orbit's *tail* is its last so many points. With 16 a texture is noise near the set, and 1024
- * add little. Recipes rely on it. */
-enum { TAIL_LENGTH = 128 };
+/* An orbit's *tail* is its last so many points. With 16 a texture is noise near the set, and 128
+ * look no richer and cost twice as much. Recipes rely on it. */
+enum { TAIL_LENGTH = 64 };
 
 /* The others need only the last z. */
 static inline bool texture_needs_tail(struct texture texture)

@@ -15,14 +15,15 @@ static double tail_start(const struct samples *samples, size_t i)
 }
 
 /* Makes a sample the next of the trail's orbits. It has taken so many steps. */
-static void join_trail(struct trail_orbits *orbits, const struct samples *samples, size_t i,
-                       double steps, struct point c)
+ALWAYS_INLINE void join_trail(struct trail_orbits *orbits, const struct samples *samples, size_t i,
+                              double steps, struct point c)
 {
     const size_t lane = orbits->count++;
     orbits->age[lane] = (float)(samples->count[i] - steps) + samples->fraction[i];
     orbits->per_span[lane] = 1 / tail_span(samples->count[i], samples->fraction[i]);
     orbits->c_re[lane] = (float)c.re;
     orbits->c_im[lane] = (float)c.im;
+    orbits->c_size[lane] = sqrtf((float)point_norm(c));
     orbits->value[lane] = samples->tail[i];
 }
 

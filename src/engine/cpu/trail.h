@@ -25,12 +25,12 @@ ALWAYS_INLINE float tail_span(double count, float fraction)
 
 /* What is known of each of those orbits. */
 struct trail_orbits {
-    size_t count;
-    float
-        age[TRAIL_WIDTH]; /* its smooth count, less the steps that it had taken before the trail */
+    /* Its smooth count, less the steps that it had taken before the trail. */
+    _Alignas(CACHE_LINE) float age[TRAIL_WIDTH];
     float per_span[TRAIL_WIDTH]; /* 1 / tail_span() */
-    float c_re[TRAIL_WIDTH], c_im[TRAIL_WIDTH];
+    float c_re[TRAIL_WIDTH], c_im[TRAIL_WIDTH], c_size[TRAIL_WIDTH];
     float value[TRAIL_WIDTH]; /* of its texture so far; 0 at first */
+    size_t count;
 };
 
 /* Takes so many rows into the values, and makes the orbits that much older. */

@@ -329,7 +329,8 @@ ISA_FUNCTION uint64_t ISA(record_pixels)(const struct pixel_list *pixels,
                                          int64_t steps, struct trail *trail)
 {
     KEEP_FRAME();
-    return WITH_STEPPER(leaf->stepper, record_range, *pixels, *range, *leaf, steps, trail);
+    return WITH_STEPPER_FOR(LEAF_LOOPS, leaf->stepper, record_range, *pixels, *range, *leaf, steps,
+                            trail);
 }
 
 #undef C_RE

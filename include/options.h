@@ -32,6 +32,7 @@ extern const struct job_describer JOB_DESCRIBER;
 enum action {
     ACTION_RENDER,
     ACTION_DRY_RUN, /* the last that concerns a picture */
+    ACTION_USAGE,
     ACTION_HELP,
     ACTION_VERSION,
     ACTION_LIST,

@@ -202,6 +202,9 @@ bool run_action(struct settings *settings, struct error *error)
         return run_benchmark(settings, error);
     case ACTION_LIST:
         return print_list(settings->topic, error);
+    case ACTION_USAGE:
+        print_usage();
+        break;
     case ACTION_HELP:
         print_help();
         break;

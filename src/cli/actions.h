@@ -12,6 +12,7 @@ bool run_benchmark(const struct settings *settings, struct error *error);
 
 /* ---- help.c and completions.c: made from the tables, and printed to standard output. */
 
+void print_usage(void);
 void print_help(void);
 void print_man_page(void);
 void print_version(void);

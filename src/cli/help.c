@@ -26,6 +26,28 @@ static const struct {
     {" --benchmark", "what each speed-up is worth"},
 };
 
+/* What most people need, in words that are shorter than each row's own. */
+static const struct {
+    enum option_id id;
+    const char *purpose;
+} MOST_USED[] = {
+    {OPTION_EXPLORE, "move about live in the terminal; ? lists the keys"},
+    {OPTION_DISCOVER, "a new place and look for each whole number"},
+    {OPTION_VIEW, "a built-in view, from --list views"},
+    {OPTION_CENTER, "where to look, with any number of digits"},
+    {OPTION_ZOOM, "how closely, such as 3000 or 1e1000"},
+    {OPTION_FRACTAL, "from --list fractals"},
+    {OPTION_JULIA, "the Julia set of this c"},
+    {OPTION_PALETTE, "from --list palettes"},
+    {OPTION_TEXTURE, "stripes, triangle, cells, rays or trap"},
+    {OPTION_SHADE, "relief or outline"},
+    {OPTION_ANTIALIAS, "smooth the edges; 2 or 3 is enough"},
+    {OPTION_SIZE, "also 1080p, 4k or 24x36in"},
+    {OPTION_SECONDS, "make a video that zooms to the view"},
+    {OPTION_OUTPUT, ".png, .jpg, .exr, .npy, .mp4, .gif and more"},
+    {OPTION_STATS, "where the time went, and checksums"},
+};
+
 static const char ABOUT_FILE[] =
     "FILE, or - for standard input, is a recipe, a PNG or JPEG that holds one,\n"
     "pasted coordinates, or a location from Kalles Fraktaler, Fraktaler 3,\n"
@@ -73,6 +95,25 @@ static void print_wrapped(const char *text, int column)
     putchar('\n');
 }
 
+/* Returns the column that it reaches. */
+static int print_synopsis(const struct option_row *row)
+{
+    char text[TEXT_SIZE];
+    const int indent = row->letter ? 2 : 6;
+    return printf("%*s%-*s", indent, "", HELP_COLUMN - 1 - indent, synopsis_of(row, text));
+}
+
+/* It fits a terminal of 80 by 24, with the prompts before and after it. */
+void print_usage(void)
+{
+    puts("Usage: mandelbrot [OPTION]... [FILE]\n"
+         "Draws the Mandelbrot set. FILE is a picture or a recipe to start from.\n");
+    for (size_t i = 0; i < COUNT_OF(MOST_USED); i++)
+        print_wrapped(MOST_USED[i].purpose, print_synopsis(option_at(MOST_USED[i].id)));
+    puts("\nA wallpaper: mandelbrot --discover 7 -s 4k -a 3 -o wall.png\n"
+         "Every option, and more examples: mandelbrot --help");
+}
+
 void print_help(void)
 {
     printf("mandelbrot: %s\n\nExamples:\n", PURPOSE);
@@ -84,9 +125,7 @@ void print_help(void)
         char text[TEXT_SIZE];
         if (row->heading)
             printf("\n%s:\n", row->heading);
-        int indent = row->letter ? 2 : 6;
-        int column =
-            printf("%*s%-*s", indent, "", HELP_COLUMN - 1 - indent, synopsis_of(row, text));
+        const int column = print_synopsis(row);
         print_wrapped(description_of(row, text), column);
     }
     printf("\nExit status:\n  %s\n", EXIT_STATUS);

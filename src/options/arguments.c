@@ -169,7 +169,8 @@ static bool apply_command_line(struct settings *settings, const struct command_l
 {
     const struct flag *end = line->flags + line->flag_count;
     for (const struct flag *flag = line->flags; flag < end; flag++) {
-        if (flag->row->action == ACTION_HELP) /* whatever is wrong with the other values */
+        /* These answer whatever is wrong with the other values. */
+        if (flag->row->action == ACTION_HELP || flag->row->action == ACTION_USAGE)
             return apply_flag(settings, flag, error);
     }
     if (line->file && !apply_location_file(settings, line->file, error))

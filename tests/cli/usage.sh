@@ -55,6 +55,13 @@ test_help_leads_with_examples() {
     mandelbrot --version | grep -q '^mandelbrot [0-9]'
 }
 
+test_short_help_fits_one_screen() {
+    mandelbrot -h --zoom wrong >usage.txt
+    grep -q -- '--zoom Z' usage.txt
+    grep -q -- 'mandelbrot --help' usage.txt
+    [[ $(wc -l <usage.txt) -le 22 && $(wc -L <usage.txt) -le 80 ]]
+}
+
 test_everything_listed_works() {
     local topic names name
     for topic in kernel palette view fractal; do

@@ -35,6 +35,9 @@ git ls-files -z --cached --others --exclude-standard |
     tar -c --null --ignore-failed-read -T - | tar -x -C "$scratch/origin"
 as_learner=(env -i "PATH=$PATH" "HOME=$scratch" LC_ALL=C.UTF-8
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+for name in "${!CCACHE_@}"; do
+    as_learner+=("$name=${!name}")
+done
 if ((EUID == 0)); then
     chown -R nobody "$scratch"
     as_learner=(setpriv --reuid=nobody --regid="$(id -g nobody)" --clear-groups "${as_learner[@]}")

@@ -11,8 +11,9 @@ const struct option_row information_rows[] = {
      .help = "print the man page or a shell's completions"},
     {.id = OPTION_QUIET, .name = "quiet", .letter = 'q', CONSTANT(is_quiet, true),
      .help = "no progress, summary or warnings"},
-    {.id = OPTION_HELP, .name = "help", .letter = 'h', .action = ACTION_HELP,
-     .help = "show this help"},
+    {.id = OPTION_USAGE, .name = "usage", .letter = 'h', .action = ACTION_USAGE,
+     .help = "show one screen of the most used options"},
+    {.id = OPTION_HELP, .name = "help", .action = ACTION_HELP, .help = "show this help"},
     {.id = OPTION_VERSION, .name = "version", .letter = 'V', .action = ACTION_VERSION,
      .help = "show the version and the optional libraries in use"},
     {0}};

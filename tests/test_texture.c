@@ -138,13 +138,27 @@ static void deep_values_are_those_of_exact_orbits(void **state)
     check_values(job_from(PART "--view caltrop -i 3000"), 4);
 }
 
-/* The pixels take whole periods as one step there, and a tail is longer than a period. */
+static double share_alike(const double *a, const double *b, size_t length, double tolerance)
+{
+    size_t alike = 0;
+    for (size_t i = 0; i < length; i++)
+        alike += fabs(a[i] - b[i]) < tolerance;
+    return (double)alike / length;
+}
+
+/* The pixels take whole periods as one step there, and some escape soon after the last. Without
+ * shortcuts they take every step. */
 static void tails_reach_back_into_a_minibrot(void **state)
 {
-    const struct place brief = {.period = 41, .re = -0.75, .im = 0.2, .zoom = 3e3, .periods = 99};
-    const struct place longer = {.period = 100, .re = 0.3, .zoom = 1e3, .periods = 99};
-    check_values(job_at(brief, PART), 12);
-    check_values(job_at(longer, PART), 6);
+    const struct place place = {.period = 70, .re = 0.9, .im = 0.9, .zoom = 3, .periods = 99};
+    check_values(job_at(place, "-s 400000x400000 --crop 400x1+300000+40000"), 6);
+    struct job job = job_at(place, "-s 1000x1000 --crop 1000x2+0+300 --texture stripes");
+    double *found = render_numbers(job, CONTENT_TEXTURE);
+    job.method.shortcuts = false;
+    double *expected = render_numbers(job, CONTENT_TEXTURE);
+    assert_true(share_alike(found, expected, pixels_in(&job), 0.002) > 0.95);
+    free(found);
+    free(expected);
 }
 
 static void sections_of_a_long_reference_give_the_same_tails(void **state)
@@ -162,10 +176,7 @@ static void sections_of_a_long_reference_give_the_same_tails(void **state)
     assert_true(frame_open(&frame, &surveyor, &job.scene, CONTENT_TEXTURE, &error));
     assert_true(
         render_picture(&frame, &job.method, &control, &picture, &(struct band_stats){0}, &error));
-    size_t alike = 0;
-    for (size_t i = 0; i < pixels_in(&job); i++)
-        alike += fabs(((double *)picture.pixels)[i] - expected[i]) < 0.01;
-    assert_true(alike > 0.9 * pixels_in(&job));
+    assert_true(share_alike((double *)picture.pixels, expected, pixels_in(&job), 0.01) > 0.9);
     free(picture.pixels);
     free(expected);
     frame_close(&frame);

@@ -49,6 +49,24 @@ static void deep_views_are_the_same_everywhere(void **state)
     check_digest("-c 0,1 -z 1e400 -s 9x5 -i 1200 --no-shortcuts --format npy", 0x62b16292f6b647ef);
 }
 
+/* Recipes rely on these too. */
+static void textures_and_interiors_are_the_same_everywhere(void **state)
+{
+    check_digest("-s 32x18 -i 60 --color-period 9 --format ppm --texture stripes --interior glow",
+                 0x5c72dfdbcd44849d);
+    check_digest(
+        "-s 32x18 -i 60 --color-period 9 --format ppm --texture triangle --interior period",
+        0x9fd096a7d3bea461);
+    check_digest("-s 32x18 -i 60 --color-period 9 --format ppm --texture cells -a 2",
+                 0x1f5f1de08805ca8e);
+    check_digest("-s 32x18 -i 60 --color-period 9 --format ppm --texture rays", 0x01496c9d5cb27b9d);
+    check_digest("-s 32x18 -i 60 --color-period 9 --format ppm --texture trap", 0xd5107df30a682d89);
+    needs_library("MPFR", precise_library());
+    check_digest("-c 0,1 -z 1e30 -s 16x9 -i 200 --texture stripes --data texture --format npy",
+                 0xbf1930fde5c94ed1);
+    check_digest("--view island -s 8x6 -i 200000 --data period --format npy", 0x7dfbe6455d15dd48);
+}
+
 /* A frame between two keyframes, so the resampling is pinned too. */
 static void video_frames_are_the_same_everywhere(void **state)
 {
@@ -65,6 +83,7 @@ int main(void)
         cmocka_unit_test(colours_are_the_same_everywhere),
         cmocka_unit_test(numbers_are_the_same_everywhere),
         cmocka_unit_test(deep_views_are_the_same_everywhere),
+        cmocka_unit_test(textures_and_interiors_are_the_same_everywhere),
         cmocka_unit_test(video_frames_are_the_same_everywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

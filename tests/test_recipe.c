@@ -133,14 +133,14 @@ static void a_version_2_exr_gives_the_pixels_that_it_always_did(void **state)
 static void version_3_files_give_the_pixels_that_they_always_did(void **state)
 {
     static const char *const PICTURES[] = {
-        "tests/data/version3.png", "tests/data/version3-histogram.png",
-        "tests/data/version3-hybrid.png", "tests/data/version3-frame.png",
-        "tests/data/version3-taken.png"};
+        "tests/data/version3.png",        "tests/data/version3-histogram.png",
+        "tests/data/version3-hybrid.png", "tests/data/version3-looks.png",
+        "tests/data/version3-frame.png",  "tests/data/version3-taken.png"};
     check_fixture("tests/data/version3.recipe", "tests/data/version3.png");
     for (size_t i = 0; i < COUNT_OF(PICTURES); i++) {
         const struct job job = job_from("%s", PICTURES[i]);
         assert_true(scene_has_fit(&job.scene));
-        assert_int_equal(fit_covers_zoom(&job.scene.fit, job.video.zoom_from), i >= 3);
+        assert_int_equal(fit_covers_zoom(&job.scene.fit, job.video.zoom_from), i >= 4);
         check_fixture(PICTURES[i], PICTURES[i]);
     }
 }

@@ -4,13 +4,17 @@
  * otherwise have every period tried. */
 static const double NEARER = 0.75;
 
+/* How near the first return must be: to z(0), and to a later mark, by when the orbit has had time
+ * to approach its cycle. Chaotic orbits would otherwise have many periods tried. */
+static const double ANY_RETURN = 256, NEAR_RETURN = 0x1p-7;
+
 /* Cycles of the formula before the mark first moves. */
 enum { FIRST_MOVE = 64 };
 
 /* Newton's method takes about five rounds. It has settled once the derivative round the cycle
- * changes by less than the first of these, and the point by less than the second of its size. */
-enum { MOST_ROUNDS = 16 };
-static const double SETTLED_JACOBIAN = 0x1p-10, SETTLED_POINT = 0x1p-4;
+ * changes by less than SETTLED_JACOBIAN, and the point only beyond its first SETTLED_BITS. */
+enum { MOST_ROUNDS = 16, SETTLED_BITS = 4 };
+static const double SETTLED_JACOBIAN = 0x1p-10;
 
 /* From a derivative of more than 2^this, it would only wander. */
 enum { LARGEST_JACOBIAN_EXPONENT = 4 };
@@ -25,7 +29,7 @@ static void seek_from(struct period_search *search, const struct search_rule *ru
     search->at = from;
     if (from.n >= search->next_move) {
         search->mark = from;
-        search->nearest = floatexp_make(1, 8); /* farther than a bounded orbit goes */
+        search->nearest = floatexp_make(from.n == 0 ? ANY_RETURN : NEAR_RETURN, 0);
         search->next_move =
             rule->moves_mark ? 2 * from.n + (int64_t)FIRST_MOVE * rule->cycle_length : INT64_MAX;
     }
@@ -106,7 +110,7 @@ static double spectral_radius(struct matrix m)
 
 static bool is_small_beside(struct floatexp_complex change, struct floatexp_complex z)
 {
-    return !floatexp_is_less(floatexp_scale(complex_abs(z), SETTLED_POINT), complex_abs(change));
+    return change.exponent == ZERO_EXPONENT || change.exponent <= z.exponent - SETTLED_BITS;
 }
 
 static void end_round(struct period_search *search, const struct search_rule *rule)

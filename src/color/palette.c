@@ -10,7 +10,8 @@
     .length = COUNT_OF(((const hex_color[]){__VA_ARGS__})), \
     .stops = ((const hex_color[]){__VA_ARGS__})
 
-/* Recipes hold these by name, so their colours must never change. */
+/* Recipes hold these by name, so their colours must never change. The explorer steps through them
+ * in this order, so the plain ones come last. */
 static const struct palette PALETTES[] = {
     {"dusk", "midnight blue, sea, ivory, amber and wine", true,
      STOPS(0x070b26, 0x12306b, 0x1f74b0, 0x7cc7e0, 0xfbf5df, 0xf9b843, 0xd9552b, 0x6b1648)},
@@ -24,6 +25,34 @@ static const struct palette PALETTES[] = {
      STOPS(0x0d0620, 0x3d1468, 0x92278f, 0xe2578b, 0xfca98c, 0xfff3e2)},
     {"patina", "copper and verdigris", true,
      STOPS(0x0c1214, 0x124447, 0x2a9187, 0xa5dbc6, 0xfaf0d7, 0xe0a15e, 0xa34e25, 0x451c14)},
+    {"lapis", "sea blue and gold", true,
+     STOPS(0x040c1a, 0x12306b, 0x1f74b0, 0x7cc7e0, 0xfbf5df, 0xf6d45c, 0xb87c14, 0x4a2c08)},
+    {"reef", "teal and coral", true,
+     STOPS(0x030f11, 0x0c3c46, 0x138a8a, 0x86dcc8, 0xfff3e2, 0xfcb496, 0xd0546a, 0x4c1830)},
+    {"kingfisher", "electric blue and flame", true,
+     STOPS(0x010c1f, 0x06307c, 0x0a8ce6, 0x62ecf2, 0xffffff, 0xffd024, 0xee6a0a, 0x5c1c04)},
+    {"amethyst", "violet and gold", true,
+     STOPS(0x0d0417, 0x34125e, 0x7c3cb8, 0xcfa4ec, 0xfff3e2, 0xf6d45c, 0xb87c14, 0x4a2c08)},
+    {"garnet", "slate and crimson", true,
+     STOPS(0x070a0d, 0x1c2836, 0x4c657e, 0xa9c0d0, 0xfff3e2, 0xfa8a5c, 0xc41e28, 0x500a14)},
+    {"jade", "forest green and gold", true,
+     STOPS(0x030e09, 0x0f3a26, 0x1f8a4c, 0x9fdc84, 0xfbf5df, 0xf6d45c, 0xb87c14, 0x4a2c08)},
+    {"iris", "indigo and coral", true,
+     STOPS(0x08061b, 0x231a6e, 0x4f52cf, 0xa9b6f7, 0xfff3e2, 0xfcb496, 0xd0546a, 0x4c1830)},
+    {"gilt", "silver and gold", true,
+     STOPS(0x060608, 0x1a1a22, 0x50505c, 0xb0b0b8, 0xfbf5df, 0xf6d45c, 0xb87c14, 0x4a2c08)},
+    {"neon", "electric blue and magenta", true,
+     STOPS(0x010c1f, 0x06307c, 0x0a8ce6, 0x62ecf2, 0xffffff, 0xfa9cbc, 0xc42a86, 0x520e46)},
+    {"canyon", "slate and copper", true,
+     STOPS(0x070a0d, 0x1c2836, 0x4c657e, 0xa9c0d0, 0xfbf5df, 0xe6aa6e, 0xa34e25, 0x451c14)},
+    {"peacock", "teal and violet", true,
+     STOPS(0x030f11, 0x0c3c46, 0x138a8a, 0x86dcc8, 0xf2faf4, 0xcfa4ec, 0x7c3cb8, 0x34125e)},
+    {"sunset", "indigo, amber and wine", true,
+     STOPS(0x08061b, 0x231a6e, 0x4f52cf, 0xa9b6f7, 0xfff3e2, 0xf9b843, 0xd9552b, 0x6b1648)},
+    {"blossom", "silver and magenta", true,
+     STOPS(0x060608, 0x1a1a22, 0x50505c, 0xb0b0b8, 0xffffff, 0xfa9cbc, 0xc42a86, 0x520e46)},
+    {"tropic", "teal and flame", true,
+     STOPS(0x030f11, 0x0c3c46, 0x138a8a, 0x86dcc8, 0xfbf5df, 0xffd024, 0xee6a0a, 0x5c1c04)},
     {"prism", "every hue", true,
      STOPS(0x2b2a8f, 0x1f7fd6, 0x22c4c0, 0x7fdc5a, 0xf8e24a, 0xf98f2e, 0xe23a55, 0x8f2296)},
     {"beacon", "navy to yellow; safe for colour-blind viewers", false,

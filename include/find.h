@@ -19,10 +19,14 @@ bool move_to(struct scene *scene, double x, double y, struct floatexp zoom_facto
 /* Leaves the centre's digits alone, so that zooming out and in again loses nothing. */
 bool move_zoom(struct scene *scene, struct floatexp zoom_factor, struct error *error);
 
+/* Gives the view this rotation. Any stretch keeps its direction in the plane, so the picture only
+ * turns. */
+void move_turn(struct view *view, double rotation);
+
 /* ---- Finding. */
 
 enum find_target {
-    FIND_MINIBROT, /* the one of lowest period, framed */
+    FIND_MINIBROT, /* the one of lowest period, framed and upright */
     FIND_JULIA,    /* the first doubled pattern on the way to it */
     FIND_SPIRAL    /* a Misiurewicz point, at the same zoom */
 };
@@ -34,6 +38,7 @@ struct find_request {
     enum find_target target;
     double x, y, radius; /* where to look first, in pixels; a radius of 0 means the whole view */
     bool keeps_stretch;  /* rather than undoing a minibrot's skew */
+    bool keeps_rotation; /* rather than turning a minibrot upright */
 };
 
 struct found {
@@ -50,14 +55,25 @@ struct found {
 bool find_place(struct scene *scene, const struct find_request *request,
                 const struct control *control, struct found *found, struct error *error);
 
-/* Moves and turns the scene to a striking place, of a zoom within a quarter of its present one's
- * digits. The place depends only on the seed, the formula and that zoom. */
-bool find_discover(struct scene *scene, uint64_t seed, const struct control *control,
-                   struct found *found, struct error *error);
+/* What a discovered view shows, for choosing a look that suits it. These are shares of its area. */
+struct scenery {
+    double inside;
+    double open;  /* so far from the set that a texture shows there */
+    double empty; /* so far that little else does; this is a part of the open */
+    double dense; /* so near to it that a pixel says nothing of its neighbour */
+};
 
-/* The seed's own palette: a cycle from dark to light and back. */
-enum { FIND_PALETTE_STOPS = 8 };
-void find_palette(uint64_t seed, hex_color stops[FIND_PALETTE_STOPS]);
+struct discover_request {
+    uint64_t seed;
+    bool keeps_rotation;
+};
+
+/* Moves and turns the scene to a striking place, of a zoom within a quarter of its present one's
+ * digits. The centre depends only on the seed, the formula and that zoom. The rotation and the new
+ * zoom also suit the picture's shape. */
+bool find_discover(struct scene *scene, struct discover_request request,
+                   const struct control *control, struct found *found, struct scenery *scenery,
+                   struct error *error);
 
 /* Round a spiral's centre, the picture comes again after a zoom by so many doublings and a spin by
  * so many degrees. Its counts are then higher by so many iterations. */

@@ -226,6 +226,7 @@ const char *row_separator(const struct option_row *row);
 /* Built-in views, each a list of options. */
 struct named_view {
     const char *name, *summary;
+    double subject_width; /* in heights of the view */
     struct {
         enum option_id id;
         const char *value;

@@ -62,6 +62,15 @@ void scene_set_zoom(struct scene *scene, struct floatexp zoom, const char *text)
 void scene_set_palette(struct scene *scene, const struct palette *palette);
 void scene_set_fit(struct scene *scene, struct stored_fit fit);
 
+/* The view of a whole set holds it within this width, in heights. That of a Julia set depends on
+ * its c, and the function gives either for a scene that has such a view. */
+#define HOME_WIDTH 1.3
+double scene_home_width(const struct scene *scene);
+
+/* For a zoom that the program chose. In a picture that is taller than wide, this lowers it until a
+ * subject is whole that, unrotated, was as tall as the view and so many times as wide. */
+void scene_suit_tall_picture(struct scene *scene, double subject_width);
+
 /* The first goes to the whole Julia set of the view's centre. The second goes from a Julia set to
  * its c in the fractal's own plane. */
 void scene_enter_julia_set(struct scene *scene);

@@ -109,7 +109,8 @@ static void check_discovered_place(const struct cycle *chain, const char *option
         struct job job = start;
         struct error error;
         job.scene = scene_copy(&start.scene);
-        if (!find_discover(&job.scene, seed, &(struct control){0}, &(struct found){0}, &error))
+        if (!find_discover(&job.scene, (struct discover_request){.seed = seed},
+                           &(struct control){0}, &(struct found){0}, &(struct scenery){0}, &error))
             fail_msg("%s", error.message);
         assert_true(view_is_deep(&job.scene.view));
         settled += check_counts(job, kernels);
@@ -201,7 +202,8 @@ static void random_formulas_are_exact_where_they_have_detail(void **state)
                      random_below(1900), random_below(1080), draw_decades(round));
         struct scene scene = scene_copy(&job.scene);
         struct error error;
-        if (!find_discover(&scene, 1, &(struct control){0}, &(struct found){0}, &error))
+        if (!find_discover(&scene, (struct discover_request){.seed = 1}, &(struct control){0},
+                           &(struct found){0}, &(struct scenery){0}, &error))
             fail_msg("%s: %s", drawn.text, error.message);
         job.scene = scene;
         escaping += check_against(job, &drawn.cycle, kernels);

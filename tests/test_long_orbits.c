@@ -32,8 +32,9 @@ static struct scene place_at(size_t index)
         job.scene.formula.cycle = cycles[index - COUNT_OF(VIEWS)];
     struct scene scene = scene_copy(&job.scene);
     if (!is_listed)
-        assert_true(
-            find_discover(&scene, 1, &(struct control){0}, &(struct found){0}, &(struct error){0}));
+        assert_true(find_discover(&scene, (struct discover_request){.seed = 1},
+                                  &(struct control){0}, &(struct found){0}, &(struct scenery){0},
+                                  &(struct error){0}));
     return scene;
 }
 
@@ -278,7 +279,7 @@ static void a_previews_orbit_serves_every_size_and_shape(void **state)
     for (size_t i = 0; i < COUNT_OF(others); i++) {
         options.means = with_cache("shapes");
         struct bench bench = bench_open_with(options, 1);
-        const struct job job = job_from("--view rosette -i 9000 %s", others[i]);
+        const struct job job = job_from("--view rosette -z 6e41 -i 9000 %s", others[i]);
         bench_plan(&bench, &job.scene, false);
         bench_close(&bench);
         assert_int_equal(files_in("shapes"), 1);

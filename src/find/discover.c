@@ -1,284 +1,149 @@
-/* A seeded chain of finds. docs/finding.md describes it. Depths are in bits of zoom, and no
- * choice depends on libm, on the kernel or on the caller's image size. The odds and the ranges of
- * the random draws are a matter of taste, and a change to any number here changes every seed's
- * place. */
+/* Tries chains of finds until one ends at a view that is worth keeping. docs/finding.md describes
+ * it. No choice depends on libm, on the kernel or on the caller's image size. The odds and the
+ * ranges of the random draws, here and in chain.c and compose.c, are a matter of taste, and a
+ * change to any of them changes the seeds' places. */
 #include <stdlib.h>
 
-#include "find/edge.h"
-#include "find/pattern.h"
+#include "find/chain.h"
 #include "find/place.h"
-#include "find/random.h"
-#include "find/search.h"
+#include "find/scenery.h"
 
-/* Morphing gets the first half of the attempts, and the last quarter settle for a spiral. */
-enum { MOST_ATTEMPTS = 200, MOST_MORPHING_ATTEMPTS = 100, MOST_MORPHINGS = 3 };
+/* The seed's own subject gets the first half of the attempts, unless they take so many times the
+ * steps of the longest period. The last quarter settle for a spiral. */
+enum { MOST_ATTEMPTS = 200, STEPS_OF_OWN_SUBJECT = 100 };
 
-/* In a shallower view there is no room for a minibrot's Julia sets, or for the minibrot. Higher
- * bounds would leave more views with only a spiral. */
-enum { LEAST_MORPHING_DEPTH = 24, LEAST_MINIBROT_DEPTH = 12 };
+/* Periods grow with the depth. */
+enum { LONGEST_SHALLOW_PERIOD = 10000, PERIOD_PER_BIT = 100 };
 
-/* With more, a poor start is followed for long before another is tried; with fewer, good ones are
- * dropped too. The steps of a find, and of all the attempts at morphing, are in units of the
- * longest period. That grows with the depth, as periods do. */
-enum { TRIALS_OF_FIND = 400, STEPS_OF_FIND = 20, STEPS_OF_MORPHING = 100 };
-enum { LONGEST_SHALLOW_PERIOD = 10000, PERIOD_PER_BIT = 50 };
+/* A shallower view has no room for a minibrot, and a deeper one shows it in plain rings. */
+enum { LEAST_MINIBROT_DEPTH = 12, MOST_MINIBROT_DEPTH = 130 };
+
+/* A view with much that outlasts this limit would be slow to render. */
+enum { LEAST_LIMIT = 4000, PERIODS_OF_LIMIT = 50 };
+
+/* After so many poor views, any will do. A deep one takes longer to find, so it counts once more
+ * for each so many bits. */
+enum { MOST_POOR_VIEWS = 20, BITS_OF_POOR_VIEW = 400 };
 
 enum { ZOOM_DIGITS = 4 }; /* the zoom is random, so more would say nothing */
 
-struct discovery {
-    struct scene scene;
-    struct random random;
-    const struct control *control;
-    struct error *error;
-    struct floatexp zoom;        /* that was asked for */
-    int64_t shallowest, deepest; /* that it may end at */
-    int64_t longest_period;      /* that is cheap enough to find and to render */
-    struct found found;          /* last */
-    struct root root;            /* likewise */
-    struct pattern *pattern;
-    uint64_t steps;    /* of all its searches */
-    int noisy_points;  /* that were passed over */
-    bool is_cancelled; /* rather than merely failed in one attempt */
-};
+enum subject { SUBJECT_MORPHING, SUBJECT_DOUBLED_SPIRAL, SUBJECT_SPIRAL, SUBJECT_MINIBROT };
 
-static const struct floatexp_complex NO_OFFSET = {.exponent = ZERO_EXPONENT};
-
-/* ---- Steps. Each returns false if the attempt has failed. */
-
-static bool move(struct discovery *discovery, struct floatexp_complex offset, struct floatexp zoom)
-{
-    struct view view = discovery->scene.view;
-    view.zoom = zoom;
-    return place_set(&discovery->scene, &view, offset, TYPED_ZOOM_DIGITS, discovery->error);
-}
-
-static struct floatexp zoom_for_radius(struct floatexp radius)
-{
-    return floatexp_divide(floatexp_make(2, 0), radius);
-}
-
-static struct floatexp random_zoom(struct discovery *discovery, int64_t depth)
-{
-    return floatexp_make(random_real(&discovery->random, 1, 2), depth);
-}
-
-static bool find(struct discovery *discovery, enum find_target target, struct floatexp spiral_zoom)
-{
-    const struct locate_request request = {
-        .find = {.target = target},
-        .spiral_zoom = spiral_zoom,
-        .effort = {.is_quick = true,
-                   .longest_orbit = discovery->longest_period,
-                   .trials = TRIALS_OF_FIND,
-                   .steps = STEPS_OF_FIND * (uint64_t)discovery->longest_period}};
-    const bool ok = locate(&discovery->scene, &request, discovery->control, &discovery->found,
-                           &discovery->root, discovery->error);
-    discovery->steps += discovery->root.steps;
-    discovery->is_cancelled = !ok && discovery->error->kind == ERROR_CANCELLED;
-    return ok;
-}
-
-static bool find_nucleus(struct discovery *discovery, enum find_target target)
-{
-    return find(discovery, target, discovery->zoom);
-}
-
-/* Most of the Buffalo's edge is noise. A formula that has nothing else must still get a place. */
-static bool choose_clear_point(struct discovery *discovery, struct edge_point *edge)
-{
-    enum { MOST_NOISY_POINTS = 1000 }; /* a second or two */
-    const struct formula *formula = &discovery->scene.formula;
-    for (;; discovery->noisy_points++) {
-        const int slowest = (int)random_whole(&discovery->random, 60, 200);
-        if (!edge_point_choose(&discovery->random, formula, slowest, edge))
-            return false;
-        if (discovery->noisy_points == MOST_NOISY_POINTS || !edge_is_noisy(formula, edge->at))
-            return true;
-    }
-}
-
-/* Near a random point of the whole set's edge. The distance is an estimate, so the view is wider.
- */
-static bool find_spiral(struct discovery *discovery, struct floatexp zoom)
-{
-    static const struct decimal ZERO = {.text = "0", .length = 1};
-    struct edge_point edge;
-    if (!choose_clear_point(discovery, &edge))
-        return false;
-    struct view *view = &discovery->scene.view;
-    view->centre_re = view->centre_im = ZERO;
-    view->stretch_angle = 0;
-    view->stretch = 1;
-    if (!move(discovery, complex_make(edge.at.re, edge.at.im, 0),
-              zoom_for_radius(floatexp_make(6 * edge.distance, 0))))
-        return false;
-    return find(discovery, FIND_SPIRAL, zoom);
-}
-
-/* Where the whole set has c, the last minibrot has its nucleus plus c times this. */
-static struct floatexp_complex complex_size(const struct discovery *discovery)
-{
-    const struct trace *trace = &discovery->root.trace;
-    return complex_inverse(floatexp_matrix_apply(trace->derivative, trace->growth));
-}
-
-/* Beside the place k of a minibrot, each of its small decorations is shaped as the Julia set of k.
- * There a period ends with z the size of the minibrot's own Julia set, 1 / growth. */
-static bool enter_julia_set(struct discovery *discovery)
-{
-    const struct floatexp_complex size = complex_size(discovery),
-                                  growth = discovery->root.trace.growth;
-    const int64_t period = discovery->found.period;
-    struct edge_point edge;
-    const int slowest = (int)random_whole(&discovery->random, 50, 120);
-    if (!edge_point_choose(&discovery->random, &discovery->scene.formula, slowest, &edge))
-        return false;
-    const struct floatexp_complex k = complex_make(edge.at.re, edge.at.im, 0);
-    if (!move(discovery, complex_multiply(k, size),
-              zoom_for_radius(floatexp_scale(complex_abs(size), edge.distance / 2))))
-        return false;
-    if (!find_nucleus(discovery, FIND_MINIBROT))
-        return false;
-    if (discovery->found.period % period == 0)
-        return false; /* it is a part of the minibrot, not of its decorations */
-    pattern_of_julia_set(
-        discovery->pattern,
-        complex_add(k, complex_multiply(discovery->root.offset, complex_inverse(size))),
-        complex_inverse(floatexp_matrix_apply(discovery->root.trace.derivative, growth)));
-    return true;
-}
-
-static struct floatexp_complex choose_spiral(struct discovery *discovery, int least_level,
-                                             int most_level)
-{
-    const int64_t spirals = INT64_C(2) << random_whole(&discovery->random, least_level, most_level);
-    return discovery->pattern->points[random_whole(&discovery->random, 0, spirals - 1)];
-}
-
-/* Heads for a minibrot in one of the pattern's larger spirals. */
-static bool morph(struct discovery *discovery)
-{
-    const struct floatexp_complex spiral = choose_spiral(discovery, 2, 6);
-    const struct floatexp radius = floatexp_scale(pattern_radius(discovery->pattern),
-                                                  random_real(&discovery->random, 0.01, 0.06));
-    if (!move(discovery, spiral, zoom_for_radius(radius)))
-        return false;
-    if (!find_nucleus(discovery, FIND_MINIBROT))
-        return false;
-    pattern_double(discovery->pattern, complex_add(spiral, discovery->root.offset),
-                   complex_size(discovery));
-    return true;
-}
-
-/* Shows the whole pattern, or now and then one of its ends from close by. */
-static bool frame_pattern(struct discovery *discovery)
-{
-    struct view *view = &discovery->scene.view;
-    discovery->found.target = FIND_JULIA;
-    pattern_frame(discovery->pattern, random_whole(&discovery->random, 0, 1) == 0, view);
-    if (random_whole(&discovery->random, 0, 4) > 0)
-        return move(discovery, NO_OFFSET,
-                    floatexp_scale(view->zoom, random_real(&discovery->random, 0.9, 1.3)));
-    const struct floatexp_complex spiral = choose_spiral(discovery, 0, 1);
-    return move(discovery, spiral,
-                floatexp_scale(view->zoom, random_real(&discovery->random, 2.5, 4)));
-}
-
-/* ---- The two kinds of chain. */
-
-static int64_t depth_of(const struct pattern *pattern)
-{
-    return -pattern_radius(pattern).exponent;
-}
-
-/* Where a minibrot is at depth m, its Julia sets are about 16 bits deeper. Each morphing makes that
- * excess half as large again, and adds the few bits of the search for its own minibrot. */
-static bool discover_by_morphing(struct discovery *discovery)
-{
-    const int morphings = (int)random_whole(&discovery->random, 0, MOST_MORPHINGS);
-    int64_t excess = 16;
-    for (int i = 0; i < morphings; i++)
-        excess += excess / 2 + 4;
-    const int64_t depth =
-        random_whole(&discovery->random, discovery->shallowest, discovery->zoom.exponent);
-    if (depth - excess < LEAST_MINIBROT_DEPTH)
-        return false;
-    if (!find_spiral(discovery, random_zoom(discovery, (depth - excess) / 2)))
-        return false;
-    if (!find_nucleus(discovery, FIND_MINIBROT))
-        return false;
-    if (!enter_julia_set(discovery))
-        return false;
-    for (int i = 0; i < morphings || depth_of(discovery->pattern) < discovery->shallowest; i++) {
-        if (depth_of(discovery->pattern) > discovery->deepest)
-            return false;
-        /* Going straight on doubles the symmetry, where a morphing makes a new shape. */
-        const bool goes_straight =
-            i + 1 == morphings && random_whole(&discovery->random, 0, 6) == 0;
-        if (goes_straight)
-            pattern_double(discovery->pattern, NO_OFFSET, complex_size(discovery));
-        else if (i > MOST_MORPHINGS || !morph(discovery))
-            return false;
-    }
-    return frame_pattern(discovery);
-}
-
-/* Down a spiral to a depth n, and on to a minibrot at about n d / (d - 1), or to the doubled spiral
- * at n (d + 1) / d. This serves every fractal. */
-static bool discover_by_spiral(struct discovery *discovery, bool may_leave_spiral)
-{
-    const int64_t depth = discovery->zoom.exponent,
-                  power = formula_degree(&discovery->scene.formula, 0);
-    if (!may_leave_spiral)
-        return find_spiral(discovery, discovery->zoom);
-    if (random_whole(&discovery->random, 0, 3) > 0) {
-        if (!find_spiral(discovery, random_zoom(discovery, depth * power / (power + 1))))
-            return false;
-        return find_nucleus(discovery, FIND_JULIA);
-    }
-    if (!find_spiral(discovery, random_zoom(discovery, depth * (power - 1) / power)))
-        return false;
-    if (!find_nucleus(discovery, FIND_MINIBROT))
-        return false;
-    return move(
-        discovery, NO_OFFSET,
-        floatexp_scale(discovery->scene.view.zoom, random_real(&discovery->random, 0.4, 0.9)));
-}
-
-static bool attempt(struct discovery *discovery, int number, bool prefers_morphing)
+/* Among creases, a spiral that is not doubled is only lace with no centre. */
+static enum subject choose_subject(struct discovery *discovery)
 {
     const struct formula *formula = &discovery->scene.formula;
     const int64_t depth = discovery->zoom.exponent;
-    const bool morphs = prefers_morphing && is_classic(formula) && depth >= LEAST_MORPHING_DEPTH &&
-                        number < MOST_MORPHING_ATTEMPTS &&
-                        discovery->steps < STEPS_OF_MORPHING * (uint64_t)discovery->longest_period;
-    const bool may_leave_spiral = !starts_at_pixel(formula) && depth >= LEAST_MINIBROT_DEPTH &&
-                                  number < (MOST_MORPHING_ATTEMPTS + MOST_ATTEMPTS) / 2;
-    const bool has_arrived =
-        morphs ? discover_by_morphing(discovery) : discover_by_spiral(discovery, may_leave_spiral);
-    const int64_t reached = discovery->scene.view.zoom.exponent;
-    return has_arrived && (!may_leave_spiral ||
-                           (reached >= discovery->shallowest && reached <= discovery->deepest));
+    const bool morphs = random_whole(&discovery->random, 0, 9) < 7;
+    const int64_t other = random_whole(&discovery->random, 0, 9);
+    if (starts_at_pixel(formula) || depth < LEAST_MINIBROT_DEPTH)
+        return SUBJECT_SPIRAL;
+    if (morphs && can_morph(formula, depth))
+        return SUBJECT_MORPHING;
+    if (other < (formula_has_creases(formula) ? 2 : 1) && depth <= MOST_MINIBROT_DEPTH)
+        return SUBJECT_MINIBROT;
+    return other < 7 || formula_has_creases(formula) ? SUBJECT_DOUBLED_SPIRAL : SUBJECT_SPIRAL;
 }
 
-static bool make_attempts(struct discovery *discovery)
+/* The seed's own, or an easier one if that has failed for too long. */
+static enum subject subject_of_attempt(const struct discovery *discovery, enum subject own,
+                                       int number)
 {
-    const bool prefers_morphing = random_whole(&discovery->random, 0, 9) > 0;
-    for (int number = 0; number < MOST_ATTEMPTS && !discovery->is_cancelled; number++) {
-        if (attempt(discovery, number, prefers_morphing))
+    if (own == SUBJECT_SPIRAL || number >= MOST_ATTEMPTS * 3 / 4)
+        return SUBJECT_SPIRAL;
+    const uint64_t most_steps = STEPS_OF_OWN_SUBJECT * (uint64_t)discovery->longest_period;
+    return number < MOST_ATTEMPTS / 2 && discovery->steps < most_steps ? own
+                                                                       : SUBJECT_DOUBLED_SPIRAL;
+}
+
+static bool reach_subject(struct discovery *discovery, enum subject subject)
+{
+    static const enum find_target TARGETS[] = {[SUBJECT_DOUBLED_SPIRAL] = FIND_JULIA,
+                                               [SUBJECT_SPIRAL] = FIND_SPIRAL,
+                                               [SUBJECT_MINIBROT] = FIND_MINIBROT};
+    const bool has_arrived = subject == SUBJECT_MORPHING
+                                 ? discover_by_morphing(discovery)
+                                 : discover_by_spiral(discovery, TARGETS[subject]);
+    if (!has_arrived)
+        return false;
+    const struct view view = discovery->scene.view;
+    if (subject != SUBJECT_SPIRAL &&
+        (view.zoom.exponent < discovery->shallowest || view.zoom.exponent > discovery->deepest))
+        return false;
+    return place_set(&discovery->scene, &view, discovery->composition.offset, TYPED_ZOOM_DIGITS,
+                     discovery->error);
+}
+
+/* By how much the view is too dark, too dense or too empty; at most 0 for a good one. The dense
+ * parts of a formula without creases are filaments that follow the pattern, and so more are
+ * allowed. */
+static double fault_of(const struct discovery *discovery, const struct scenery *scenery)
+{
+    const double most_inside = discovery->found.target == FIND_MINIBROT ? 0.3 : 0.02;
+    const double most_dense = formula_has_creases(&discovery->scene.formula) ? 0.06 : 0.52;
+    const double most_empty = 0.35;
+    return fmax(scenery->inside - most_inside,
+                fmax(scenery->dense - most_dense, scenery->empty - most_empty));
+}
+
+/* The view with the least fault so far. */
+struct candidate {
+    struct scene scene;
+    struct found found;
+    struct composition composition;
+    struct scenery scenery;
+    double fault;
+};
+
+static bool judge_view(const struct discovery *discovery, struct candidate *best)
+{
+    const struct found *found = &discovery->found;
+    const int64_t limit = LEAST_LIMIT + PERIODS_OF_LIMIT * (found->period + found->preperiod);
+    const struct control silent = control_silenced(discovery->control);
+    struct scenery scenery;
+    if (!measure_scenery(&discovery->scene, limit, &silent, &scenery, discovery->error))
+        return false;
+    const double fault = fault_of(discovery, &scenery);
+    if (fault >= best->fault)
+        return true;
+    scene_free(&best->scene);
+    *best = (struct candidate){.scene = scene_copy(&discovery->scene),
+                               .found = *found,
+                               .composition = discovery->composition,
+                               .scenery = scenery,
+                               .fault = fault};
+    return true;
+}
+
+/* Some formulas have only poor views. So the fault that is tolerated grows with each attempt,
+ * slowly at first, until by the last it is 1, which is more than any. */
+static bool make_attempts(struct discovery *discovery, struct candidate *best)
+{
+    const enum subject own = choose_subject(discovery);
+    const int64_t weight = 1 + llabs(discovery->zoom.exponent) / BITS_OF_POOR_VIEW;
+    double impatience = 0;
+    for (int number = 0; number < MOST_ATTEMPTS; number++) {
+        const bool has_view = reach_subject(discovery, subject_of_attempt(discovery, own, number));
+        if (!control_check(discovery->control, discovery->error))
+            return false;
+        if (has_view) {
+            if (!judge_view(discovery, best))
+                return false;
+        }
+        impatience += has_view ? (double)weight / MOST_POOR_VIEWS : 1.0 / MOST_ATTEMPTS;
+        if (best->fault <= impatience * impatience)
             return true;
     }
-    if (discovery->is_cancelled)
-        return false;
     return FAIL(discovery->error, "found no place in %d attempts", MOST_ATTEMPTS);
 }
 
-bool find_discover(struct scene *scene, uint64_t seed, const struct control *control,
-                   struct found *found, struct error *error)
+bool find_discover(struct scene *scene, struct discover_request request,
+                   const struct control *control, struct found *found, struct scenery *scenery,
+                   struct error *error)
 {
     const int64_t depth = scene->view.zoom.exponent;
     /* A zoom's exponent may be 1 under its depth, so these keep within a quarter. */
-    struct discovery discovery = {.random = {.state = seed},
+    struct discovery discovery = {.random = {.state = request.seed},
                                   .control = control,
                                   .error = error,
                                   .zoom = scene->view.zoom,
@@ -293,16 +158,18 @@ bool find_discover(struct scene *scene, uint64_t seed, const struct control *con
     discovery.scene.view.height = 900;
     discovery.scene.view.antialias = 1;
     discovery.scene.view.flip = false;
-    discovery.scene.view.rotation = 0;
     discovery.pattern = allocate_zeroed(sizeof *discovery.pattern);
-    bool ok = make_attempts(&discovery);
+    struct candidate best = {.fault = HUGE_VAL};
+    bool ok = make_attempts(&discovery, &best);
     free(discovery.pattern);
-    if (ok)
-        ok = place_set(scene, &discovery.scene.view, NO_OFFSET, ZOOM_DIGITS, error);
     if (ok) {
-        scene->view.rotation = discovery.scene.view.rotation;
-        *found = discovery.found;
+        struct view view = best.scene.view;
+        composition_suit(&best.composition, &scene->view, request.keeps_rotation, &view);
+        ok = place_set(scene, &view, complex_make(0, 0, 0), ZOOM_DIGITS, error);
+        *found = best.found;
+        *scenery = best.scenery;
     }
+    scene_free(&best.scene);
     scene_free(&discovery.scene);
     return ok;
 }

@@ -112,6 +112,8 @@ static bool go_to_root(struct scene *scene, const struct search_request *search,
         found->size = minibrot_size(&scene->formula, &root->trace);
     if (!request->find.keeps_stretch && !formula_is_conformal(&scene->formula))
         undo_skew(&view, derivative);
+    if (target == FIND_MINIBROT && !request->find.keeps_rotation)
+        turn_upright(&view, &scene->formula, root);
     if (target == FIND_MINIBROT)
         view.zoom = framing_zoom(
             &view,

@@ -2,6 +2,10 @@
 
 #include "find/place.h"
 
+/* Of the fixed point. Each step magnifies the spiral there by this, so with more it is only a fork.
+ */
+static const double MOST_CURLY_MULTIPLIER = 1.2;
+
 /* The root whose real part is not negative. */
 static struct floatexp_complex square_root(struct floatexp_complex a)
 {
@@ -24,6 +28,7 @@ void pattern_of_julia_set(struct pattern *pattern, struct floatexp_complex k,
                                   quarter = complex_make(0.25, 0, 0);
     points[0] = complex_subtract(half, square_root(complex_subtract(quarter, k)));
     points[1] = complex_negate(points[0]);
+    pattern->is_curly = 2 * floatexp_to_double(complex_abs(points[0])) < MOST_CURLY_MULTIPLIER;
     for (size_t i = 2; i < PATTERN_POINTS; i += 2) {
         points[i] = square_root(complex_subtract(points[i / 2], k));
         points[i + 1] = complex_negate(points[i]);
@@ -45,26 +50,49 @@ void pattern_double(struct pattern *pattern, struct floatexp_complex nucleus,
     }
 }
 
+struct floatexp_complex pattern_tip(const struct pattern *pattern)
+{
+    struct floatexp_complex tip = pattern->points[0];
+    for (size_t i = 1; i < PATTERN_POINTS; i++)
+        if (floatexp_is_less(complex_abs(tip), complex_abs(pattern->points[i])))
+            tip = pattern->points[i];
+    return tip;
+}
+
 struct floatexp pattern_radius(const struct pattern *pattern)
 {
-    struct floatexp radius = floatexp_make(0, 0);
-    for (size_t i = 0; i < PATTERN_POINTS; i++)
-        if (floatexp_is_less(radius, complex_abs(pattern->points[i])))
-            radius = complex_abs(pattern->points[i]);
-    return radius;
+    return complex_abs(pattern_tip(pattern));
+}
+
+struct point pattern_reach(const struct pattern *pattern, const struct view *view)
+{
+    const struct floatexp_matrix to_plane = pixel_map(view);
+    struct point reach = point_at(0, 0);
+    for (size_t i = 0; i < PATTERN_POINTS; i += 2) {
+        const struct floatexp_complex pixel = floatexp_matrix_solve(to_plane, pattern->points[i]);
+        const double scale = power_of_two(pixel.exponent) / view->height;
+        reach = point_at(fmax(reach.re, fabs(pixel.re) * scale),
+                         fmax(reach.im, fabs(pixel.im) * scale));
+    }
+    return reach;
+}
+
+double pattern_breadth(const struct pattern *pattern)
+{
+    const struct floatexp_complex per_tip = complex_inverse(pattern_tip(pattern));
+    double breadth = 0;
+    for (size_t i = 0; i < PATTERN_POINTS; i++) {
+        const struct floatexp_complex point = complex_multiply(pattern->points[i], per_tip);
+        breadth = fmax(breadth, point.im * power_of_two(point.exponent));
+    }
+    return breadth;
 }
 
 /* The farthest point, as a share of the way to the image's edge. */
 static double reach_in(const struct pattern *pattern, const struct view *view)
 {
-    const struct floatexp_matrix to_plane = pixel_map(view);
-    double reach = 0;
-    for (size_t i = 0; i < PATTERN_POINTS; i += 2) {
-        const struct floatexp_complex pixel = floatexp_matrix_solve(to_plane, pattern->points[i]);
-        const double share = max_norm(pixel.re / view->width, pixel.im / view->height);
-        reach = fmax(reach, 2 * share * power_of_two(pixel.exponent));
-    }
-    return reach;
+    const struct point reach = pattern_reach(pattern, view);
+    return 2 * fmax(reach.re * view->height / view->width, reach.im);
 }
 
 void pattern_frame(const struct pattern *pattern, bool lies_level, struct view *view)

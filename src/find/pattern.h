@@ -10,6 +10,7 @@ enum { PATTERN_POINTS = 510 }; /* 2 + 4 + ... + 256: eight generations of spiral
 /* The centres of its spirals, the largest first, as offsets from its own centre. */
 struct pattern {
     struct floatexp_complex points[PATTERN_POINTS];
+    bool is_curly; /* they are wound tightly enough to be a subject */
 };
 
 /* The Julia set of k, multiplied by `unit`. */
@@ -21,7 +22,15 @@ void pattern_of_julia_set(struct pattern *pattern, struct floatexp_complex k,
 void pattern_double(struct pattern *pattern, struct floatexp_complex nucleus,
                     struct floatexp_complex size);
 
+/* The point that is farthest from its centre, and how far. */
+struct floatexp_complex pattern_tip(const struct pattern *pattern);
 struct floatexp pattern_radius(const struct pattern *pattern);
+
+/* Across the line through its tips, as a share of its length. */
+double pattern_breadth(const struct pattern *pattern);
+
+/* How far it extends across the view and up it, from the centre and in heights. */
+struct point pattern_reach(const struct pattern *pattern, const struct view *view);
 
 /* Sets the rotation at which it looks largest in the view, or else lies most level, and the zoom at
  * which it then just fits. */

@@ -48,6 +48,7 @@ bool place_set(struct scene *scene, const struct view *view, struct floatexp_com
     moved.view.centre_im = centre.im;
     moved.view.zoom = zoom;
     moved.view.zoom_text = text;
+    moved.view.rotation = view->rotation;
     moved.view.stretch = view->stretch;
     moved.view.stretch_angle = view->stretch_angle;
     scene_forget_chosen_limit(&moved);
@@ -67,6 +68,25 @@ bool move_to(struct scene *scene, double x, double y, struct floatexp zoom_facto
     const struct floatexp_complex offset = offset_of_position(&view, x, y);
     view.zoom = floatexp_multiply(view.zoom, zoom_factor);
     return place_set(scene, &view, offset, TYPED_ZOOM_DIGITS, error);
+}
+
+void move_turn(struct view *view, double rotation)
+{
+    if (view_distortion(view) > 1)
+        view->stretch_angle = remainder(view->stretch_angle + view->rotation - rotation, 180);
+    view->rotation = rotation;
+}
+
+double round_angle(double degrees)
+{
+    return round(10 * remainder(degrees, 360)) / 10 + 0.0; /* the sum turns -0 into 0 */
+}
+
+void turn_to_point(struct view *view, struct floatexp_complex offset, double degrees)
+{
+    const struct floatexp_complex pixels = floatexp_matrix_solve(pixel_map(view), offset);
+    const double turn = atan2(pixels.im, pixels.re) * (180 / M_PI) - degrees;
+    move_turn(view, round_angle(view->rotation + (view->flip ? -turn : turn)));
 }
 
 bool move_zoom(struct scene *scene, struct floatexp zoom_factor, struct error *error)

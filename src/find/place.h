@@ -10,8 +10,17 @@ struct floatexp_matrix pixel_map(const struct view *view);
 /* A position in the image, as an offset in the plane from the view's centre. */
 struct floatexp_complex offset_of_position(const struct view *view, double x, double y);
 
-/* Gives the scene the centre, zoom and stretch of `view`, with the centre moved by `offset`. The
- * zoom is rounded to `zoom_digits`, and the centre to the places that it needs. */
+/* To a tenth of a degree, from -180 to 180. That also hides any difference between libraries'
+ * atan2.
+ */
+double round_angle(double degrees);
+
+/* Turns the view until this offset in the plane points so many degrees anticlockwise from the
+ * picture's right. */
+void turn_to_point(struct view *view, struct floatexp_complex offset, double degrees);
+
+/* Gives the scene the centre, zoom, rotation and stretch of `view`, with the centre moved by
+ * `offset`. The zoom is rounded to `zoom_digits`, and the centre to the places that it needs. */
 bool place_set(struct scene *scene, const struct view *view, struct floatexp_complex offset,
                int zoom_digits, struct error *error);
 

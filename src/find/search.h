@@ -34,6 +34,7 @@ struct root {
     struct equation equation;       /* whose end is 0 if there is no root */
     struct floatexp_complex offset; /* in the plane, from the view's centre */
     struct trace trace;             /* at the equation's end */
+    bool is_mirrored;               /* the steps after the first reverse orientation */
     struct floatexp basin;          /* Newton's method doubles the digits from within this */
     uint64_t steps, bit_steps;      /* that the search took, as in tracer_facts */
 };
@@ -57,6 +58,10 @@ bool search_view(const struct search_request *request, const struct control *con
 bool polish_root(const struct search_request *search, const struct root *root,
                  struct floatexp scale, const struct control *control, struct decimal_point *point,
                  struct found *found, struct error *error);
+
+/* Turns the view of a minibrot so that it lies as its whole set is usually shown: with the spike to
+ * the left, or a ship with its masts up. */
+void turn_upright(struct view *view, const struct formula *formula, const struct root *root);
 
 /* ---- find.c: find_place() with more to ask and more to tell, for chaining one find to the next.
  */

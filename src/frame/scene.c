@@ -61,6 +61,34 @@ void scene_set_fit(struct scene *scene, struct stored_fit fit)
     scene->fit = fit;
 }
 
+/* A Julia set's measured home is a disc that holds it, whatever its c. */
+double scene_home_width(const struct scene *scene)
+{
+    if (!starts_at_pixel(&scene->formula))
+        return HOME_WIDTH;
+    const struct home disc = formula_measured_home(&scene->formula);
+    struct decimal disc_zoom;
+    decimal_parse(disc.zoom, &disc_zoom);
+    return floatexp_to_double(scene->view.zoom) / disc_zoom.value;
+}
+
+/* The subject is taken as an ellipse. */
+void scene_suit_tall_picture(struct scene *scene, double subject_width)
+{
+    const struct view *view = &scene->view;
+    if (view->width >= view->height)
+        return;
+    const struct point turn = view_matrix(&(struct view){.rotation = view->rotation}).right;
+    const double across = point_abs(point_at(subject_width * turn.re, turn.im));
+    const double upward = point_abs(point_at(turn.re, subject_width * turn.im));
+    const double share = fmin(view->width / (across * view->height), 1 / upward);
+    char text[DECIMAL_TEXT_SIZE];
+    struct decimal zoom;
+    decimal_print(floatexp_scale(view->zoom, share), 3, text);
+    decimal_parse(text, &zoom);
+    scene_set_zoom(scene, decimal_to_floatexp(&zoom), text);
+}
+
 /* A stretch suited only the place that is left. */
 static void change_plane(struct scene *scene, bool is_julia)
 {
@@ -72,6 +100,7 @@ static void change_plane(struct scene *scene, bool is_julia)
     struct decimal zoom;
     decimal_parse(home.zoom, &zoom);
     scene_set_zoom(scene, decimal_to_floatexp(&zoom), home.zoom);
+    scene_suit_tall_picture(scene, scene_home_width(scene));
 }
 
 void scene_enter_julia_set(struct scene *scene)

@@ -1,5 +1,6 @@
 /* What depends on several options. */
 #include <inttypes.h>
+#include <strings.h>
 
 #include "options/settings.h"
 
@@ -159,11 +160,27 @@ static void warn_of_idle_flags(struct settings *settings)
     }
 }
 
+/* A file's view stays as it is, and --discover frames its own. */
+static void suit_zoom_to_shape(struct settings *settings)
+{
+    const enum origin origin = settings->provenance[OPTION_ZOOM].origin;
+    struct scene *scene = &settings->job.scene;
+    if (settings_given(settings, OPTION_DISCOVER))
+        return;
+    if (origin == ORIGIN_PROGRAM && !settings->location_name)
+        scene_suit_tall_picture(scene, scene_home_width(scene));
+    for (size_t i = 0; origin == ORIGIN_VIEW && named_view_at(i); i++) {
+        if (strcasecmp(named_view_at(i)->name, settings->provenance[OPTION_VIEW].text) == 0)
+            scene_suit_tall_picture(scene, named_view_at(i)->subject_width);
+    }
+}
+
 bool settings_finish(struct settings *settings, struct error *error)
 {
     /* The output depends on the number of frames, which may depend on the zoom. */
     if (!finish_scene_and_video(settings, error))
         return false;
+    suit_zoom_to_shape(settings);
     if (!choose_destination(settings, error))
         return false;
     choose_samples(settings);

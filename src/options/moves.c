@@ -67,7 +67,8 @@ static bool find(struct settings *settings, const struct control *control, struc
                                          .y = view->height / 2.0,
                                          .radius = search_radius(settings),
                                          .keeps_stretch = set_by_flag(settings, OPTION_STRETCH) &&
-                                                          !wants_automatic_stretch(settings)};
+                                                          !wants_automatic_stretch(settings),
+                                         .keeps_rotation = set_by_flag(settings, OPTION_ROTATE)};
     if (!find_place(&settings->job.scene, &request, control, &settings->job.found, error))
         return blame(settings, OPTION_FIND, error);
     if (loops_round_spiral(settings) && !choose_spiral_loop(settings, control, error))
@@ -77,49 +78,18 @@ static bool find(struct settings *settings, const struct control *control, struc
     return true;
 }
 
-/* Only what the user has left open. The cycles' lengths have no common factor, so every mixture
- * comes up. An offset of a half puts the palette's light end behind the pattern. */
-static void give_look(struct settings *settings)
-{
-    static const struct {
-        enum option_id option;
-        const char *value;
-        int64_t cycle; /* the value is for one seed in so many; the others keep the default */
-    } LOOKS[] = {{.option = OPTION_COLOR_OFFSET, .value = "0.5", .cycle = 7},
-                 {.option = OPTION_COLOR_DENSITY, .value = "1.4", .cycle = 3},
-                 {.option = OPTION_SHADE, .value = "relief", .cycle = 4}};
-    for (size_t i = 0; i < COUNT_OF(LOOKS); i++) {
-        const bool applies = settings->moves.seed % LOOKS[i].cycle == LOOKS[i].cycle - 1;
-        if (applies)
-            settings_suggest(settings, LOOKS[i].option, LOOKS[i].value);
-    }
-    if (settings_given(settings, OPTION_PALETTE))
-        return;
-    hex_color stops[FIND_PALETTE_STOPS];
-    find_palette((uint64_t)settings->moves.seed, stops);
-    const struct palette ring = {.stops = stops, .length = FIND_PALETTE_STOPS, .is_ring = true};
-    scene_set_palette(&settings->job.scene, &ring);
-}
-
-/* Any stretch keeps its direction in the plane. */
-static void turn_to(struct view *view, double rotation)
-{
-    if (view_distortion(view) > 1)
-        view->stretch_angle = remainder(view->stretch_angle + view->rotation - rotation, 180);
-    view->rotation = rotation;
-}
-
 static bool discover(struct settings *settings, const struct control *control, struct error *error)
 {
     struct job *job = &settings->job;
-    const double rotation = job->scene.view.rotation;
+    const struct discover_request request = {.seed = (uint64_t)settings->moves.seed,
+                                             .keeps_rotation =
+                                                 set_by_flag(settings, OPTION_ROTATE)};
+    struct scenery scenery;
     if (!is_users_choice(settings, OPTION_ZOOM))
         settings_impose(settings, OPTION_ZOOM, "1e30");
-    if (!find_discover(&job->scene, (uint64_t)settings->moves.seed, control, &job->found, error))
+    if (!find_discover(&job->scene, request, control, &job->found, &scenery, error))
         return blame(settings, OPTION_DISCOVER, error);
-    if (set_by_flag(settings, OPTION_ROTATE))
-        turn_to(&job->scene.view, rotation);
-    give_look(settings);
+    suggest_look(settings, request.seed, &scenery);
     suit_limit(settings);
     return true;
 }

@@ -56,6 +56,11 @@ bool check_unread_parts(struct settings *settings, struct error *error);
 /* The FILE of --color-fit, or NULL. */
 const char *color_fit_file(const struct settings *settings);
 
+/* ---- seeded_look.c */
+
+/* Gives a discovery its look, as far as the user has left that open. */
+void suggest_look(struct settings *settings, uint64_t seed, const struct scenery *scenery);
+
 /* ---- old_recipes.c */
 
 /* Turns what a FILE has just set into today's values, if an earlier version wrote it. */

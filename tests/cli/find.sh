@@ -52,5 +52,5 @@ test_a_seed_names_one_place() {
     [[ $(recipe_value palette a.txt) != "$(recipe_value palette c.txt)" ]]
     [[ $(recipe_value palette b.txt) == ember ]]
     # Pinned, so that every compiler and processor that runs the tests must agree.
-    [[ $(recipe_value center a.txt) == -1.2264148347376545483046256783671904508,-0.15869865156262113019304865754339972915 ]]
+    [[ $(recipe_value center a.txt) == -0.7337873852554459908917336266904362598,-0.2368029248462596795342091567616888495 ]]
 }

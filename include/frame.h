@@ -46,8 +46,8 @@ struct store {
 bool store_reset(struct store *store, uint32_t columns, uint32_t rows, struct error *error);
 void store_free(struct store *store);
 
-/* Forgets its samples if they lack something that this plan makes. */
-void store_suit_plan(struct store *store, const struct plan *plan);
+/* Forgets its samples if they lack something that this plan makes, and then returns false. */
+bool store_suit_plan(struct store *store, const struct plan *plan);
 
 /* Forgets the samples that another limit could change. */
 void store_change_limit(struct store *store, int64_t from, int64_t to);

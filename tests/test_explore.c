@@ -372,6 +372,30 @@ static void a_palette_of_the_users_is_in_the_ring(void **state)
     assert_null(strstr(command_after(SMALL, round + 1), "palette"));
 }
 
+static void keys_tune_the_look_and_are_undone(void **state)
+{
+    static const struct {
+        const char *start, *keys, *options;
+    } CASES[] = {
+        {"", "oooOddhrrq", "--color-offset 0.1 --color-density 1.6 --shade outline --rotate 30"},
+        {"", "ODHRq",
+         "--color-offset 0.95 --color-density 0.79 --shade outline,relief --rotate 345"},
+        {"", "lq", "--shade relief --light-angle 165"},
+        {"", "tttTiq", "--texture triangle --interior period"},
+        {"--color-period 100", "dq", "--color-period 79"},
+        {"--color-density 100", "dq", "--color-density 100"},
+        {"--stretch 2,30", "rq", "--stretch 2,15 --rotate 15"},
+        {"", "odtihlrpuuuuuuuuq", ""},
+        {"", "dddoDDDOrRq", ""},
+        {"", "JohJq", "--color-offset 0.05 --shade outline"}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        char start[100], expected[200];
+        snprintf(start, sizeof start, SMALL "%s", CASES[i].start);
+        snprintf(expected, sizeof expected, "mandelbrot " SMALL "%s", CASES[i].options);
+        assert_same_view(command_after(start, CASES[i].keys), expected);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -398,6 +422,7 @@ int main(void)
         cmocka_unit_test(what_is_saved_has_the_colours_that_were_shown),
         cmocka_unit_test(an_undecided_limit_is_told),
         cmocka_unit_test(a_palette_of_the_users_is_in_the_ring),
+        cmocka_unit_test(keys_tune_the_look_and_are_undone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,6 +88,33 @@ static void a_new_palette_iterates_nothing(void **state)
     }
 }
 
+static void a_look_iterates_only_if_it_needs_more(void **state)
+{
+    static const struct {
+        const char *look;
+        bool iterates;
+    } STEPS[] = {{"", true},
+                 {"--color-offset 0.3 --color-density 2", false},
+                 {"--texture cells", false},
+                 {"--shade outline", true},
+                 {"--shade relief --light-angle 30 --texture rays", false},
+                 {"--texture stripes", true},
+                 {"--texture trap", true},
+                 {"--interior period", true},
+                 {"--interior glow", false},
+                 {"", false}};
+    struct viewer viewer = {0};
+    for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
+        const struct job job = job_from("-s 192x108 -c -0.75,0.15 -z 20 -i 200 %s", STEPS[i].look);
+        const uint64_t before = viewer.refiner.iterations;
+        assert_true(view(&viewer, &job, 1));
+        assert_int_equal(viewer.refiner.iterations > before, STEPS[i].iterates);
+        assert_true(STEPS[i].iterates || viewer.pictures == 1);
+        assert_shows(&viewer, &job);
+    }
+    close_viewer(&viewer);
+}
+
 static void a_draft_comes_before_the_limit_and_the_rest_follows(void **state)
 {
     struct viewer viewer = {0};
@@ -136,6 +163,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_palette_iterates_nothing),
+        cmocka_unit_test(a_look_iterates_only_if_it_needs_more),
         cmocka_unit_test(a_draft_comes_before_the_limit_and_the_rest_follows),
         cmocka_unit_test(small_moves_reuse_the_reference),
     };

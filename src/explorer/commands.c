@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "explorer/state.h"
+#include "explorer/tuning.h"
 
 /* With longer steps too little of the old picture would stay in view to keep one's bearings;
  * shorter ones would need more keys. The first is in heights of the view. */
@@ -68,10 +69,10 @@ static void move(struct explorer *explorer, double x, double y, double size)
         follow_trail(explorer);
 }
 
-static void change_palette(struct explorer *explorer, bool goes_back)
+static void tune(struct explorer *explorer, long character)
 {
-    trail_change_palette(&explorer->trail, goes_back);
-    follow_trail(explorer);
+    if (trail_tune(&explorer->trail, character, &explorer->notice))
+        follow_trail(explorer);
 }
 
 static void switch_julia_set(struct explorer *explorer)
@@ -136,14 +137,14 @@ static void handle_character(struct explorer *explorer, long character)
         find(explorer, character == 'm' ? FIND_MINIBROT : FIND_JULIA);
     else if (character == 'J')
         switch_julia_set(explorer);
-    else if (character == 'p' || character == 'P')
-        change_palette(explorer, character == 'P');
     else if (character == 'u')
         undo(explorer);
     else if (character == 's')
         save(explorer);
     else if (character == 'q')
         explorer->must_quit = true;
+    else
+        tune(explorer, character);
 }
 
 static void handle_mouse(struct explorer *explorer, const struct event *event)

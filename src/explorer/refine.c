@@ -126,6 +126,16 @@ static bool aim(const struct run *run, struct error *error)
     return frame_aim(&run->refiner->frame, &run->surveyor, &scene, CONTENT_RGB, error);
 }
 
+/* A look that needs more of each orbit empties the stores, and the coarsest pass then comes first.
+ */
+static void suit_stores_to_look(struct refiner *refiner)
+{
+    for (size_t i = 0; i < refiner->pass_count; i++) {
+        if (!store_suit_plan(&refiner->stores[i], refiner->frame.plan))
+            refiner->passes_done = 0;
+    }
+}
+
 /* Opens the frame anew. Unless the scene has its colours already, the surveyor fits them. */
 static bool reopen_frame(const struct run *run, const struct surveyor *surveyor,
                          struct error *error)
@@ -311,6 +321,7 @@ bool refine(struct refiner *refiner, const struct refinement *request,
     }
     if (!aim(&run, error))
         return false;
+    suit_stores_to_look(refiner);
     if (!refiner->is_surveyed && !show_drafts(&run, error))
         return false;
     if (!refiner->is_limit_final && !settle_limit(&run, error))

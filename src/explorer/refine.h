@@ -21,7 +21,7 @@ struct delivery {
 struct refinement {
     const struct scene *scene;
     struct resolution finest;
-    /* Scenes of one number differ only in their palettes, and so have the same samples. */
+    /* Scenes of one number differ only in their looks, and so have the same counts. */
     uint64_t place;
     bool is_nearby; /* the last view's colours will do for the drafts */
 

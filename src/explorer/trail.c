@@ -73,7 +73,7 @@ bool trail_switch_julia_set(struct trail *trail, struct error *error)
     const struct stop *before = is_julia ? stop_before_julia_set(trail) : NULL;
     if (before) {
         struct scene scene = before->scene;
-        scene.look.palette = present->look.palette;
+        scene.look = present->look;
         return trail_jump(trail, &scene, before->period, error);
     }
     struct scene scene = scene_copy(present);
@@ -86,26 +86,10 @@ bool trail_switch_julia_set(struct trail *trail, struct error *error)
     return ok;
 }
 
-/* The built-in palettes form a ring. If the first view has one of its own, that follows the last.
- */
-static const struct palette *palette_beside(const struct trail *trail, bool goes_back)
-{
-    const struct palette *own = &trail->stops[0].scene.look.palette;
-    const char *name = trail_end(trail)->scene.look.palette.name;
-    size_t built_in = 1, index = 0;
-    while (palette_at(built_in))
-        built_in++;
-    while (index < built_in && (!name || strcmp(palette_at(index)->name, name) != 0))
-        index++;
-    const size_t count = own->name ? built_in : built_in + 1;
-    const size_t next = (goes_back ? index + count - 1 : index + 1) % count;
-    return next < built_in ? palette_at(next) : own;
-}
-
-void trail_change_palette(struct trail *trail, bool goes_back)
+void trail_change_look(struct trail *trail, const struct look *look)
 {
     struct stop stop = *trail_end(trail);
-    stop.scene.look.palette = *palette_beside(trail, goes_back);
+    stop.scene.look = *look;
     stop.step = STEP_RECOLOR;
     stop.placement = SAME_PLACEMENT;
     add_stop(trail, stop);

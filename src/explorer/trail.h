@@ -31,7 +31,7 @@ enum step { STEP_MOVE, STEP_JUMP, STEP_RECOLOR };
 
 struct stop {
     struct scene scene;
-    uint64_t place;             /* a number that changes with all but the palette */
+    uint64_t place;             /* a number that changes with all but the look */
     int64_t period;             /* of the last minibrot found, or 0 */
     enum step step;             /* that led here */
     struct placement placement; /* within the stop before; the same one unless it was a move */
@@ -57,7 +57,7 @@ bool trail_move(struct trail *trail, struct placement placement, struct error *e
 bool trail_jump(struct trail *trail, const struct scene *scene, int64_t period,
                 struct error *error);
 bool trail_switch_julia_set(struct trail *trail, struct error *error);
-void trail_change_palette(struct trail *trail, bool goes_back);
+void trail_change_look(struct trail *trail, const struct look *look);
 
 /* Gives the last stop the colours that it was shown in, so that whatever is saved has them. */
 void trail_keep_fit(struct trail *trail, struct stored_fit fit);

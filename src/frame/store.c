@@ -28,14 +28,16 @@ void store_free(struct store *store)
     *store = (struct store){0};
 }
 
-void store_suit_plan(struct store *store, const struct plan *plan)
+bool store_suit_plan(struct store *store, const struct plan *plan)
 {
     const struct plan_facts *facts = plan_facts(plan);
-    if (facts->channels & ~store->made_channels ||
-        !texture_serves(store->made_texture, facts->rule.texture))
+    const bool serves = !(facts->channels & ~store->made_channels) &&
+                        texture_serves(store->made_texture, facts->rule.texture);
+    if (!serves)
         memset(store->is_known, 0, (size_t)store->columns * store->rows * sizeof *store->is_known);
     store->made_channels = facts->channels;
     store->made_texture = facts->rule.texture;
+    return serves;
 }
 
 void store_change_limit(struct store *store, int64_t from, int64_t to)

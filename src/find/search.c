@@ -287,43 +287,6 @@ static bool is_wanted(const struct search *search, const struct equation *equati
                             isolation);
 }
 
-static int64_t visit_until_escape(void *horizon, const struct trace *trace)
-{
-    return trace_has_escaped(trace) ? 0 : *(const int64_t *)horizon;
-}
-
-/* With creases, a cycle that is isolated may yet lie in or against a larger body, whose orbits are
- * chaotic. A minibrot has a ring of points round it that mostly escape. That is not looked at where
- * the ring is beyond the view, or too small for the tracer. */
-static bool check_surroundings(struct search *search, const struct root *root, bool *is_clear,
-                               struct error *error)
-{
-    static const struct point RING[] = {{3, 0},  {2, 2},   {0, 3},  {-2, 2},
-                                        {-3, 0}, {-2, -2}, {0, -3}, {2, -2}};
-    enum { PERIODS = 100, MOST_DARK = 2 };
-    const struct search_request *request = search->request;
-    const double reach = fmin(request->radius, point_abs(half_sides(search, 0)));
-    const struct floatexp unit =
-        floatexp_divide(floatexp_make(1, 0), nucleus_magnification(request->formula, &root->trace));
-    int64_t horizon = PERIODS * root->equation.end;
-    int dark = 0;
-    for (size_t i = 0; i < COUNT_OF(RING) && formula_has_creases(request->formula); i++) {
-        const struct floatexp_complex k =
-            complex_make(RING[i].re * unit.mantissa, RING[i].im * unit.mantissa, unit.exponent);
-        const double pixels = point_abs(newton_step(search, root->trace.derivative, k));
-        if (pixels > reach || pixels < reach * power_of_two(-CONVERGED_BITS))
-            continue;
-        const struct floatexp_complex offset =
-            complex_add(root->offset, floatexp_matrix_solve(root->trace.derivative, k));
-        if (!tracer_follow(search->tracer, offset, floatexp_make(0, 0), visit_until_escape,
-                           &horizon, error))
-            return false;
-        dark += !trace_has_escaped(search->trace);
-    }
-    *is_clear = dark <= MOST_DARK;
-    return true;
-}
-
 /* BLA steps may have hidden the orbit's closest approach to 0, so a last pass takes none. */
 static bool confirm(struct search *search, const struct equation *equation, struct point at,
                     struct root *root, struct error *error)
@@ -340,8 +303,8 @@ static bool confirm(struct search *search, const struct equation *equation, stru
                                    .is_mirrored =
                                        pass.folded_formula && right.re * up.im < right.im * up.re,
                                    .basin = pass.basin};
-    bool is_clear = true;
-    if (equation->is_nucleus && !check_surroundings(search, &candidate, &is_clear, error))
+    bool is_clear;
+    if (!check_surroundings(search->request, search->tracer, &candidate, &is_clear, error))
         return false;
     if (is_clear)
         *root = candidate;

@@ -52,6 +52,10 @@ static inline struct floatexp nucleus_magnification(const struct formula *formul
 bool search_view(const struct search_request *request, const struct control *control,
                  struct root *root, struct error *error);
 
+/* Tells whether a root that the search's tracer has found lies clear of any larger body. */
+bool check_surroundings(const struct search_request *request, struct tracer *tracer,
+                        const struct root *root, bool *are_clear, struct error *error);
+
 /* Newton's method, in as many digits as it takes. It succeeds only after a pass has moved the point
  * by under a millionth of `scale`, the size of the view that will show it. Sets the periods of
  * `found`, and adds to its cost. Free the point even if this fails. */

@@ -123,7 +123,7 @@ dist: ## pack the source as builds/mandelbrot-VERSION.tar.gz
 		--transform 's,^,mandelbrot-$(VERSION)/,' Makefile README.md LICENSE src include tests docs \
 		images/gallery builds/.gitignore .make .ci .clang-format .clang-tidy .gitignore
 
-# A crash leaves the program's unfinished .mandelbrot-* file, and perhaps a core.
+# A crash may leave a core, and on NFS the program's unfinished .mandelbrot-* file.
 clean: ## remove everything that was built, and what profilers and crashes have left
 	rm -rf mandelbrot builds/* .mandelbrot-* builds/.mandelbrot-* images/.mandelbrot-*
 	rm -f core core.[0-9]* vgcore.* gmon.out perf.data perf.data.old callgrind.out.* massif.out.*

@@ -169,6 +169,9 @@ endif
 # tests/test_benchmark.c has quick stand-ins for these.
 $(OUT)/tests/test_benchmark: WRAPPED := job_run measure measure_bandwidth
 
+# tests/test_part.c hides /proc.
+$(OUT)/tests/test_part: WRAPPED := access
+
 $(TESTS): %: %.o $(TEST_SUPPORT) $(filter-out %/main.o,$(OBJECTS)) $(OUT)/linking
 	$(call show,link)$(CC) $(FLAGS) $(LDFLAGS) $(WRAPPED:%=-Wl,--wrap=%) $(filter %.o,$^) -lcmocka $(LIBS) -o $@
 

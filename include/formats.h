@@ -46,6 +46,7 @@ struct piece {
     /* Of the data before compression, for PNG's checksum of the whole stream. */
     uint32_t adler;
     size_t raw_length;
+    uint32_t span; /* the bands or frames that it holds, once it has been put in order */
 };
 
 struct piece empty_piece(void);
@@ -105,7 +106,7 @@ struct writer {
     struct image_spec spec;
     struct output *output;
     uint32_t adler; /* PNG's checksum so far */
-    void *state;    /* the format's own, or NULL */
+    void *state;    /* the format's own, or NULL; a still that goes on from its part has none */
 };
 
 struct image_format {
@@ -114,6 +115,7 @@ struct image_format {
     const char *lack;            /* the library that this build is without, and how to get it */
     bool holds_numbers, holds_16_bits, holds_alpha, holds_recipe, holds_samples;
     bool is_movie;
+    bool cannot_go_on;                           /* after an interruption */
     bool is_bottom_up;                           /* the file starts with the last band */
     const struct ffmpeg_encoder *ffmpeg_encoder; /* if it is ffmpeg that writes the file */
 
@@ -150,17 +152,33 @@ extern const struct image_format format_exr, format_y4m, format_mp4, format_webm
 struct ffmpeg {
     struct output frames; /* its standard input */
     struct output *movie;
-    pid_t process; /* 0 when it is not running */
+    const struct ffmpeg_encoder *encoder; /* once it is chosen */
+    pid_t process;                        /* 0 when it is not running */
     FILE *log;
     char remark[300]; /* what it printed, once it has stopped */
 };
 
-/* Starts it, with no shell, to write into the open `movie`. Stop it even if this fails. */
+/* Starts it, with no shell, to write the open `movie` from its start. Stop it even if this fails.
+ * The structure is all zeros at first, and may be started again. */
 bool ffmpeg_start(struct ffmpeg *ffmpeg, const struct image_spec *spec, struct output *movie,
                   struct error *error);
 
 /* Lets it finish if all is ok so far, and ends it otherwise. If it failed by itself, the error
  * becomes its own account of why. */
 bool ffmpeg_stop(struct ffmpeg *ffmpeg, bool ok, struct error *error);
+
+/* Whole videos that ffmpeg wrote, which lie in one file. */
+struct segment_list {
+    const struct output *file;
+    const struct movie_segment {
+        struct extent bytes;
+        uint32_t frames;
+    } * items;
+    size_t count;
+};
+
+/* Has one that has stopped write its movie again, as those segments one after another. */
+bool ffmpeg_join(struct ffmpeg *ffmpeg, const struct image_spec *spec, struct segment_list segments,
+                 struct error *error);
 
 #endif

@@ -191,6 +191,7 @@ struct surveyor {
      * size, and colours must not. */
     int64_t color_limit;
     bool fits_as_version_2; /* to recover the colours of a recipe that held no fit */
+    bool omits_extras;      /* of a file of samples, whose head another run or rank writes */
 };
 
 struct engine *engine_for(const struct method *method, struct error *error);

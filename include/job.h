@@ -44,6 +44,7 @@ struct video {
 /* What its files say about a job. That is spelt by the layers above, which supply these. Each text
  * is to be freed. */
 struct job_describer {
+    const char *version; /* of the program */
     char *(*recipe)(const struct job *job);
     bool (*file_has_recipe)(const struct job *job, const char *path);
     bool (*has_foreign_location)(const struct job *job);
@@ -66,6 +67,7 @@ struct job {
     int quality; /* of a JPEG */
     double dpi;  /* 0 if there is none */
     bool wants_checksum;
+    bool keeps_part;     /* if it turns out long: in OUTPUT.part, from which the same job goes on */
     bool inherits_limit; /* which was chosen for another view */
     /* The first is for the job of a recipe that is too old to hold a fit, and the second for a job
      * that has taken its colours. */
@@ -156,6 +158,7 @@ struct job_stats {
     int64_t reference_length;   /* 0 unless the view is deep */
     uint64_t file_size;
     uint32_t frames_kept; /* that an earlier run had finished */
+    double kept_share;    /* likewise, of a still */
     /* Elapsed times. For the stages that threads share, each is the mean over the threads. */
     double seconds[STAGE_COUNT], total_seconds;
     struct engine_stats engine;
@@ -193,6 +196,10 @@ uint32_t job_place_stamp(const struct job *job);
 /* Does it have colours that were fitted to its own place? */
 bool job_has_fit(const struct job *job);
 
+/* The warning for a format that cannot_go_on, given its name. */
+#define CANNOT_GO_ON \
+    "a %s cannot go on after an interruption; mp4, webm, y4m and numbered images can"
+
 /* Writes the job's still or video to its path. */
 bool job_run(const struct job *job, const struct control *control, struct job_stats *stats,
              struct error *error);
@@ -210,6 +217,7 @@ struct estimate {
     int64_t limit; /* of iterations, as resolved */
     struct limit_search search;
     double seconds, memory_bytes, file_bytes;
+    double kept_share; /* that the job's part holds, and the seconds leave out */
     /* Of an orbit that was too long to finish, so that its pixels could not be tried; or else 0. */
     int64_t reference_length;
     bool is_upper_bound; /* the limit was too slow to try, so the time is extrapolated */

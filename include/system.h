@@ -113,10 +113,12 @@ double clock_lap(double *mark);
 struct control {
     void (*report)(void *context, const char *task, double share_done);
     void *context;
-    const atomic_bool *cancel; /* any thread may set it */
+    const atomic_bool *cancel;                     /* any thread may set it */
+    void (*warn)(void *context, const char *text); /* of what cannot wait until the work is over */
 };
 
 void control_report(const struct control *control, const char *task, double share_done);
+void control_warn(const struct control *control, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* The same control with no reports, for a part of some work that reports as a whole. */
 struct control control_silenced(const struct control *control);
@@ -236,7 +238,7 @@ int threads_default(void);
 /* Runs `work` on up to `wanted` threads, and returns how many there were once all are done. */
 int threads_run(int wanted, thread_work *work, void *context);
 
-/* ---- Removes an unfinished file if the program is ended by a signal or by a library's exit(). */
+/* ---- Removes unfinished files if the program is ended by a signal or by a library's exit(). */
 
 /* Also turns a closed pipe and a file size limit from signals into errors of write(). */
 void cleanup_install(void);
@@ -251,8 +253,33 @@ void cleanup_release_signals(void);
 /* Gives those signals to this handler instead, until it is NULL again. */
 void cleanup_divert_signals(void (*handler)(int));
 
-/* Names the one file to remove, or none. The caller keeps the text alive. */
-void cleanup_set_file(const char *path);
+/* The files to remove, of which there may be two. The caller keeps the text alive. */
+void cleanup_add_file(const char *path);
+void cleanup_forget_file(const char *path);
+
+/* The program's last line on standard error, however it ends; NULL for none. The text is copied. */
+enum { NOTICE_SIZE = 600 };
+void cleanup_set_notice(const char *text);
+
+/* ---- Files and their paths. */
+
+/* `name` in the folder of `path`, unless it is absolute. To be freed. */
+char *path_beside(const char *path, const char *name);
+
+/* Unlike realpath(), this also follows a link to a file that does not exist yet. To be freed. */
+char *follow_links(const char *path);
+
+/* Opens a regular file to read and write, with these further flags, and locks it if its file system
+ * has locks. Returns its descriptor, or -1. errno is then EWOULDBLOCK if it is claimed already. */
+int file_claim(const char *path, int flags);
+
+/* All the bytes, or false with errno set. */
+bool file_write_at(int descriptor, uint64_t offset, const void *bytes, size_t length);
+
+/* Some bytes of a file, up to but not including `end`. */
+struct extent {
+    uint64_t start, end;
+};
 
 /* ---- Where the bytes go. A regular file appears whole or not at all, even if a signal ends the
  * program. A pipe, a device or a link's target is written to, never replaced. */
@@ -266,11 +293,20 @@ struct output {
         OUTPUT_RENAMED, /* to a temporary file, which then takes the target's name */
         OUTPUT_COPIED   /* to a temporary file, which is then copied into the target */
     } kind;
-    char *target, *temporary;
+    char *target;
+    char *temporary; /* that file's hidden name, if it has one */
     char *buffer;
     uint64_t length;
-    uint8_t *memory; /* for OUTPUT_MEMORY; its user frees it, and need not close the output */
+    struct extent gap; /* which is filled in last */
+    uint8_t *memory;   /* for OUTPUT_MEMORY; its user frees it, and need not close the output */
     size_t capacity;
+
+    /* For the output of long work. */
+    bool is_durable;     /* it is synced before it replaces the target, and then the notice ends */
+    const char *kept_as; /* the name under which the temporary file outlasts the run, or NULL */
+    /* If not NULL, this is called before the bytes up to `end` are written. */
+    bool (*make_room)(void *keeper, uint64_t end, struct error *error);
+    void *keeper;
 };
 
 /* A file that we open would take the place of a closed standard descriptor, and be mistaken for it
@@ -291,10 +327,29 @@ bool outputs_collide(const char *path, const char *other);
  * that the `reserved` output will not replace. */
 void output_free_name(char *name, size_t size, const char *extension, const char *reserved);
 
-/* Finds out now whether the path can be written. One output may be open at a time. */
+/* Finds out now whether the path can be written. Two outputs may be open at a time. */
 bool output_open(struct output *output, const char *path, struct error *error);
 void output_open_memory(struct output *output);
 bool output_write(struct output *output, const void *bytes, size_t length, struct error *error);
+
+/* Any thread may call these. The last two are only for a regular file, and what was flushed. */
+bool output_flush(const struct output *output, struct error *error);
+bool output_read(const struct output *output, uint64_t offset, void *bytes, size_t length,
+                 struct error *error);
+bool output_sync(const struct output *output, struct error *error);
+
+/* For a table that precedes what it lists. A regular file may have one such gap. */
+bool output_leave_gap(struct output *output, size_t length, struct error *error);
+bool output_fill_gap(struct output *output, const void *bytes, struct error *error);
+
+/* Gives the temporary file this name, which it keeps if the output is discarded. It fails as
+ * file_claim() does. Hold signals, and keep the text alive. */
+bool output_keep_as(struct output *output, const char *path);
+
+/* Makes an output that is still empty go on after the first `length` bytes of a file that was kept
+ * so, and which the caller has claimed. */
+bool output_go_on_in(struct output *output, int descriptor, const char *path, uint64_t length,
+                     struct error *error);
 
 /* Each of these closes the output. Discarding a closed one does nothing. */
 bool output_commit(struct output *output, struct error *error);

@@ -18,6 +18,8 @@ shift
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 export XDG_CACHE_HOME=$work/cache
+# However slow the machine, a job keeps a part only if its test asks for one.
+export MANDELBROT_TEST_LONG_JOB_SECONDS=1e6
 
 # tally OUTCOME [COUNT]. Jobs are processes, so they count in a file.
 tally() { echo "$1 ${2:-1}" >>"$work/tally"; }

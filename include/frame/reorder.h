@@ -24,7 +24,7 @@ struct reorder {
     struct slot {
         struct piece piece;
         bool is_ready;
-    } * slots; /* result i waits in slot i % slot_count */
+    } * slots; /* a result waits in the slot of its first number, modulo slot_count */
     uint32_t taken, finished, written;
     bool is_writing;
     atomic_bool has_failed; /* may be read without the lock */
@@ -39,12 +39,19 @@ bool reorder_close(struct reorder *reorder, struct error *error);
 
 enum reorder_offer { REORDER_TAKEN, REORDER_FULL, REORDER_OVER };
 
-/* Takes the next number. Only a caller that may not wait is told REORDER_FULL. */
-enum reorder_offer reorder_take(struct reorder *reorder, bool may_wait, uint32_t *number);
+/* Numbers that make one result. */
+struct assignment {
+    uint32_t first, span;
+};
+
+/* Takes the next numbers: as many as are wanted, which is at most slot_count, or all that are left.
+ * Only a caller that may not wait is told REORDER_FULL. */
+enum reorder_offer reorder_take(struct reorder *reorder, bool may_wait, uint32_t wanted,
+                                struct assignment *work);
 
 /* Takes over the piece. No thread is set aside to write: whichever finds the sink free does it.
  * Returns the seconds spent on that. */
-double reorder_deliver(struct reorder *reorder, uint32_t number, struct piece piece);
+double reorder_deliver(struct reorder *reorder, struct assignment work, struct piece piece);
 
 void reorder_fail(struct reorder *reorder, const struct error *error);
 

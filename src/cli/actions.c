@@ -75,6 +75,8 @@ static bool print_estimate(const struct settings *settings, struct error *error)
     if (!settings->is_quiet) {
         warn_of_undecided(&estimate.search);
         warn_of_strobing(job);
+        if (job->format->cannot_go_on)
+            print_warning(CANNOT_GO_ON, job->format->name);
         if (estimate.memory_bytes > (double)memory_allowance())
             print_warning("only %.3g GB of memory can be spared, so the job may be refused",
                           (double)memory_allowance() / 1e9);
@@ -84,9 +86,10 @@ static bool print_estimate(const struct settings *settings, struct error *error)
     if (settings->report == REPORT_JSON) {
         printf("{\"width\": %" PRIu32 ", \"height\": %" PRIu32 ", \"iteration_limit\": %" PRId64
                ", \"estimated_seconds\": %.4g, \"estimated_memory_bytes\": %.0f, "
-               "\"estimated_file_bytes\": %.0f, \"is_upper_bound\": %s}\n",
+               "\"estimated_file_bytes\": %.0f, \"is_upper_bound\": %s, \"kept_share\": %.4f}\n",
                region.width, region.height, estimate.limit, estimate.seconds, estimate.memory_bytes,
-               estimate.file_bytes, estimate.is_upper_bound ? "true" : "false");
+               estimate.file_bytes, estimate.is_upper_bound ? "true" : "false",
+               estimate.kept_share);
         return true;
     }
     char duration[DURATION_SIZE];
@@ -96,6 +99,9 @@ static bool print_estimate(const struct settings *settings, struct error *error)
     if (estimate.reference_length > 0)
         printf("reference    %s %.3g iterations; the pixels that follow it could not be tried\n",
                how, (double)estimate.reference_length);
+    if (estimate.kept_share > 0)
+        printf("kept         %.0f%% by an earlier run; the time is for the rest\n",
+               floor(100 * estimate.kept_share));
     printf("time         %s %s\n", how, format_duration(estimate.seconds, duration));
     print_bytes("memory", estimate.reference_length > 0 ? how : "about", estimate.memory_bytes);
     if (estimate.file_bytes == UNKNOWN_SIZE)
@@ -168,6 +174,7 @@ static bool save_and_show(struct settings *settings, struct error *error)
 {
     if (settings->explores && !explore_in_terminal(settings, error))
         return false;
+    settings->job.keeps_part = true;
     if (settings->writes_file && !job_check(&settings->job, error))
         return false;
     if (settings->writes_file && !settings->is_quiet && ranks_lose_cores_by_binding(&settings->job))

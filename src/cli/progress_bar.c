@@ -23,6 +23,16 @@ static void note_progress(void *context, const char *task, double share_done)
     pthread_mutex_unlock(&bar->lock);
 }
 
+static void print_above_bar(void *context, const char *warning)
+{
+    struct progress_bar *bar = context;
+    pthread_mutex_lock(&bar->lock);
+    if (bar->is_running)
+        fprintf(stderr, "\r%s", ERASE_TO_END);
+    print_warning("%s", warning);
+    pthread_mutex_unlock(&bar->lock);
+}
+
 static void draw_bar(const struct progress_bar *bar)
 {
     const int width = sizeof FULL_BAR - 1;
@@ -77,7 +87,9 @@ struct control progress_bar_start(struct progress_bar *bar, bool is_wanted)
                                  .task_start = clock_now()};
     if (is_wanted && isatty(STDERR_FILENO))
         bar->is_running = pthread_create(&bar->thread, NULL, keep_drawing, bar) == 0;
-    return (struct control){.report = bar->is_running ? note_progress : NULL, .context = bar};
+    return (struct control){.report = bar->is_running ? note_progress : NULL,
+                            .context = bar,
+                            .warn = is_wanted ? print_above_bar : NULL};
 }
 
 void progress_bar_stop(struct progress_bar *bar)

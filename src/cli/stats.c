@@ -248,8 +248,12 @@ static void warn_of_flatness(const struct job *job, const struct counts_seen *se
 void print_warnings(const struct job *job, const struct job_stats *stats)
 {
     const struct look *look = &job->scene.look;
-    warn_of_dark_pixels(job, stats);
-    warn_of_flatness(job, &stats->bands.tally.seen);
+    if (stats->kept_share > 0 || stats->frames_kept) { /* this run has not seen every pixel */
+        warn_of_undecided(&stats->search);
+    } else {
+        warn_of_dark_pixels(job, stats);
+        warn_of_flatness(job, &stats->bands.tally.seen);
+    }
     if (!isatty(STDERR_FILENO)) /* someone who is watching was told before the render */
         warn_of_strobing(job);
     if (look->coloring == COLORING_HISTOGRAM && look->period != 0)
@@ -272,6 +276,8 @@ static void print_summary(const struct job *job, const struct job_stats *stats)
         fprintf(stderr, "%" PRIu32 " frames, ", job_frame_count(job));
     if (stats->frames_kept)
         fprintf(stderr, "%" PRIu32 " already there, ", stats->frames_kept);
+    if (stats->kept_share > 0)
+        fprintf(stderr, "%.1f%% already there, ", floor(1000 * stats->kept_share) / 10);
     fprintf(stderr, "%" PRId64 " iterations, %s (%s, ", stats->limit,
             format_duration(stats->total_seconds, duration), job->method.kernel->name);
     if (stats->rank_count > 1)

@@ -2,8 +2,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -65,21 +67,22 @@ const struct image_format format_gif = {
     .name = "gif",
     .is_movie = true,
     .largest_side = LARGEST_GIF_SIDE,
+    .cannot_go_on = true, /* frames rely on their file's first palette, so files cannot be joined */
     .fastest_rate = FASTEST_GIF,
     .ffmpeg_encoder = &GIF,
 };
 
-/* Runs a command of our own, cut up at its blanks, with these as its three standard descriptors.
+/* Runs a command of our own, cut up at its blanks, with these as its descriptors from 0 on.
  * Returns 0 or an error number. */
-static int spawn(char *command, const int descriptors[3], pid_t *process)
+static int spawn(char *command, const int *descriptors, size_t count, pid_t *process)
 {
     char *words[MOST_WORDS] = {NULL};
     for (size_t i = 0; command && i + 1 < MOST_WORDS; i++)
         words[i] = strsep(&command, " ");
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int standard = 0; standard < 3; standard++)
-        posix_spawn_file_actions_adddup2(&actions, descriptors[standard], standard);
+    for (size_t i = 0; i < count; i++)
+        posix_spawn_file_actions_adddup2(&actions, descriptors[i], (int)i);
     const int failure = posix_spawnp(process, words[0], &actions, NULL, words, environ);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -91,7 +94,7 @@ static bool run_command(char *command, FILE *input, FILE *output, FILE *log)
     const int descriptors[] = {fileno(input), fileno(output), fileno(log)};
     pid_t process;
     int status = -1;
-    if (spawn(command, descriptors, &process) == 0)
+    if (spawn(command, descriptors, COUNT_OF(descriptors), &process) == 0)
         waitpid(process, &status, 0);
     return status == 0;
 }
@@ -204,19 +207,19 @@ static bool choose_encoder(struct ffmpeg *ffmpeg, const struct image_spec *spec,
 bool ffmpeg_start(struct ffmpeg *ffmpeg, const struct image_spec *spec, struct output *movie,
                   struct error *error)
 {
-    *ffmpeg = (struct ffmpeg){.frames.name = "to ffmpeg", .movie = movie, .log = tmpfile()};
+    *ffmpeg = (struct ffmpeg){
+        .frames.name = "to ffmpeg", .movie = movie, .encoder = ffmpeg->encoder, .log = tmpfile()};
     if (!ffmpeg->log)
         return FAIL(error, "cannot start ffmpeg: %s", strerror(errno));
-    const struct ffmpeg_encoder *encoder;
-    if (!choose_encoder(ffmpeg, spec, &encoder, error))
+    if (!ffmpeg->encoder && !choose_encoder(ffmpeg, spec, &ffmpeg->encoder, error))
         return false;
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return FAIL(error, "cannot start ffmpeg: %s", strerror(errno));
     char command[COMMAND_SIZE];
-    make_command(spec, encoder, movie, command);
+    make_command(spec, ffmpeg->encoder, movie, command);
     const int descriptors[] = {ends[0], fileno(movie->stream), fileno(ffmpeg->log)};
-    const int failure = spawn(command, descriptors, &ffmpeg->process);
+    const int failure = spawn(command, descriptors, COUNT_OF(descriptors), &ffmpeg->process);
     close(ends[0]);
     ffmpeg->frames.stream = fdopen(ends[1], "wb");
     if (failure) {
@@ -233,9 +236,10 @@ bool ffmpeg_start(struct ffmpeg *ffmpeg, const struct image_spec *spec, struct o
 static bool check_ending(const struct ffmpeg *ffmpeg, int status, bool has_hung_up,
                          struct error *error)
 {
-    const struct output *movie = ffmpeg->movie;
-    const bool is_empty =
-        movie->kind != OUTPUT_STREAMED && lseek(fileno(movie->stream), 0, SEEK_END) <= 0;
+    struct output *movie = ffmpeg->movie;
+    if (movie->kind != OUTPUT_STREAMED)
+        movie->length = (uint64_t)lseek(fileno(movie->stream), 0, SEEK_END);
+    const bool is_empty = movie->kind != OUTPUT_STREAMED && movie->length == 0;
     if (status == 0 && !has_hung_up && !is_empty)
         return true;
     if (ffmpeg->remark[0])
@@ -263,5 +267,78 @@ bool ffmpeg_stop(struct ffmpeg *ffmpeg, bool ok, struct error *error)
     }
     if (ffmpeg->log)
         fclose(ffmpeg->log);
+    ffmpeg->log = NULL;
+    ffmpeg->process = 0;
     return ok;
+}
+
+/* ---- Joining segments. ffmpeg reads their list from its standard input, and their file as its
+ * descriptor 3. */
+
+static int64_t microseconds_of(uint32_t frames, struct frame_rate rate)
+{
+    return llround(1e6 * frames * rate.seconds / rate.frames);
+}
+
+static bool write_list(FILE *list, struct segment_list segments, struct frame_rate rate)
+{
+    uint32_t frames = 0;
+    for (size_t i = 0; i < segments.count; i++) {
+        const struct movie_segment *segment = &segments.items[i];
+        const int64_t start = microseconds_of(frames, rate);
+        frames += segment->frames;
+        fprintf(list,
+                "file 'subfile,,start,%" PRIu64 ",end,%" PRIu64 ",,:/dev/fd/3'\nduration %" PRId64
+                "us\n",
+                segment->bytes.start, segment->bytes.end, microseconds_of(frames, rate) - start);
+    }
+    return fseek(list, 0, SEEK_SET) == 0;
+}
+
+/* setts gives frame N the times that it would have in one video. WebM would round them twice. H.264
+ * is decoded two frames before it is shown, but not in a segment too short to reorder its frames.
+ */
+static void make_join_command(const struct image_spec *spec, char command[COMMAND_SIZE])
+{
+    const bool is_mp4 = spec->format == &format_mp4;
+    snprintf(command, COMMAND_SIZE,
+             "ffmpeg -loglevel error -xerror -y -f concat -safe 0 -protocol_whitelist "
+             "pipe,subfile,file -i pipe:0 -c copy -bsf:v setts=%s*%" PRIu32 "/%" PRIu32
+             "/TB %s-f %s /dev/fd/1",
+             is_mp4 ? "pts=PTS:dts=(N-2)" : "ts=N", spec->rate.seconds, spec->rate.frames,
+             is_mp4 ? "-movflags +faststart " : "", spec->format->name);
+}
+
+/* The file is opened afresh, so that an ffmpeg that outlives us does not hold its lock. */
+static int start_joining(struct ffmpeg *ffmpeg, const struct image_spec *spec, FILE *list,
+                         const struct output *file)
+{
+    char command[COMMAND_SIZE];
+    make_join_command(spec, command);
+    char *path = format_text("/dev/fd/%d", fileno(file->stream));
+    const int segments = open(path, O_RDONLY | O_CLOEXEC);
+    free(path);
+    if (segments < 0)
+        return errno;
+    const int descriptors[] = {fileno(list), fileno(ffmpeg->movie->stream), fileno(ffmpeg->log),
+                               segments};
+    const int failure = spawn(command, descriptors, COUNT_OF(descriptors), &ffmpeg->process);
+    close(segments);
+    return failure;
+}
+
+bool ffmpeg_join(struct ffmpeg *ffmpeg, const struct image_spec *spec, struct segment_list segments,
+                 struct error *error)
+{
+    FILE *list = tmpfile();
+    ffmpeg->log = tmpfile();
+    const bool has_list = list && ffmpeg->log ? write_list(list, segments, spec->rate) : false;
+    const int failure = has_list ? start_joining(ffmpeg, spec, list, segments.file) : errno;
+    if (list)
+        fclose(list);
+    if (failure) {
+        ffmpeg->process = 0;
+        error_set(error, ERROR_RUNTIME, "cannot start ffmpeg: %s", strerror(failure));
+    }
+    return ffmpeg_stop(ffmpeg, !failure, error);
 }

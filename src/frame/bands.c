@@ -50,7 +50,7 @@ static uint32_t rows_for(size_t pixels, const struct painter *painter, const str
 {
     const size_t rows = larger(pixels, sink->least_band_pixels) / painter->width;
     const size_t block = larger(sink->block_rows, 1);
-    return (uint32_t)smaller(larger(rows / block, 1) * block, painter->height);
+    return (uint32_t)larger(smaller(larger(rows / block, 1) * block, painter->height), 1);
 }
 
 struct bands bands_plan(struct painter painter, struct sink sink, const struct method *method)
@@ -96,13 +96,13 @@ static struct share share_of(const struct bands *bands, uint32_t thread, uint32_
                           .stride = 1};
 }
 
-static bool take_band(struct team *team, struct share *share, uint32_t *number)
+static bool take_band(struct team *team, struct share *share, struct assignment *band)
 {
     if (team->bands->schedule == SCHEDULE_DYNAMIC)
-        return reorder_take(&team->reorder, true, number) == REORDER_TAKEN;
-    *number = share->next;
+        return reorder_take(&team->reorder, true, 1, band) == REORDER_TAKEN;
+    *band = (struct assignment){.first = share->next, .span = 1};
     share->next += share->stride;
-    return *number < share->end && !team->reorder.has_failed;
+    return band->first < share->end && !team->reorder.has_failed;
 }
 
 static void locate_band(const struct bands *bands, uint32_t number, struct band *band)
@@ -155,9 +155,9 @@ static void work_on_bands(void *context, int thread, int team_size)
         loop_pool_join(&team->pool, &worker);
     void *state = NULL;
     double longest_band_seconds = 0;
-    uint32_t number;
-    while (take_band(team, &share, &number)) {
-        locate_band(bands, number, &worker.band);
+    struct assignment band;
+    while (take_band(team, &share, &band)) {
+        locate_band(bands, band.first, &worker.band);
         bool ok = equip_worker(bands, &worker, &state);
         double mark = clock_now();
         if (ok)
@@ -169,7 +169,7 @@ static void work_on_bands(void *context, int thread, int team_size)
         const double seconds = clock_lap(&mark);
         worker.busy_seconds += seconds;
         longest_band_seconds = fmax(longest_band_seconds, seconds);
-        worker.tally.seconds[STAGE_WRITE] += reorder_deliver(&team->reorder, number, worker.piece);
+        worker.tally.seconds[STAGE_WRITE] += reorder_deliver(&team->reorder, band, worker.piece);
     }
     if (worker.pool)
         loop_pool_help(&worker);

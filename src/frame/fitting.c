@@ -52,7 +52,8 @@ bool frame_settle_colors(struct frame *frame, const struct surveyor *surveyor, s
     if (!needs_fit(frame))
         scene_drop_fit(&frame->scene, scene_place_stamp(&frame->scene));
     /* A file of samples keeps a survey for whatever look it is given later. */
-    if ((lacks_fit || has_samples(frame->content)) && !take_survey(frame, surveyor, error))
+    const bool keeps_survey = has_samples(frame->content) && !surveyor->omits_extras;
+    if ((lacks_fit || keeps_survey) && !take_survey(frame, surveyor, error))
         return false;
     if (lacks_fit) {
         struct color_fit fit = fit_to_survey(surveyor, &frame->scene, frame->extras.survey);

@@ -40,9 +40,10 @@ static struct point border_pixel(const struct region *region, size_t index)
 }
 
 /* A file of samples also holds the centres of the pixels just outside, if its source has those. */
-static bool sample_border(struct frame *frame, const struct control *control, struct error *error)
+static bool sample_border(struct frame *frame, const struct surveyor *surveyor, struct error *error)
 {
-    if (!has_samples(frame->content) || !source_has_margin(&frame->source))
+    if (!has_samples(frame->content) || !source_has_margin(&frame->source) ||
+        surveyor->omits_extras)
         return true;
     const struct region *region = &frame->region;
     const size_t length = border_length(region->width, region->height);
@@ -61,7 +62,7 @@ static bool sample_border(struct frame *frame, const struct control *control, st
                                               .y = region->y + pixel.im + 0.5};
             samples_append(samples, centre, 1);
         }
-        ok = sampler_fill(&sampler, control, error);
+        ok = sampler_fill(&sampler, surveyor->control, error);
         if (!ok)
             break;
         derive_channels(&frame->colormap.smoothing, samples);
@@ -123,7 +124,7 @@ bool frame_open(struct frame *frame, const struct surveyor *surveyor, const stru
         return false;
     if (!plan_frame(frame, surveyor, error))
         return false;
-    return sample_border(frame, surveyor->control, error);
+    return sample_border(frame, surveyor, error);
 }
 
 static bool check_file(const struct frame *frame, const char *path, struct error *error)
@@ -151,7 +152,7 @@ bool frame_open_file(struct frame *frame, const struct surveyor *surveyor, const
     frame->source = file_source(frame->file, frame->region);
     if (!frame_settle_colors(frame, surveyor, error))
         return false;
-    return sample_border(frame, surveyor->control, error);
+    return sample_border(frame, surveyor, error);
 }
 
 bool frame_aim(struct frame *frame, const struct surveyor *surveyor, const struct scene *scene,

@@ -26,21 +26,29 @@ bool reorder_close(struct reorder *reorder, struct error *error)
     return !reorder->has_failed;
 }
 
-static enum reorder_offer next_offer(const struct reorder *reorder)
+static uint32_t next_span(const struct reorder *reorder, uint32_t wanted)
+{
+    return (uint32_t)smaller(wanted, reorder->count - reorder->taken);
+}
+
+static enum reorder_offer next_offer(const struct reorder *reorder, uint32_t wanted)
 {
     if (reorder->has_failed || reorder->taken == reorder->count)
         return REORDER_OVER;
-    return reorder->taken - reorder->written < reorder->slot_count ? REORDER_TAKEN : REORDER_FULL;
+    const uint32_t free_slots = reorder->slot_count - (reorder->taken - reorder->written);
+    return next_span(reorder, wanted) <= free_slots ? REORDER_TAKEN : REORDER_FULL;
 }
 
-enum reorder_offer reorder_take(struct reorder *reorder, bool may_wait, uint32_t *number)
+enum reorder_offer reorder_take(struct reorder *reorder, bool may_wait, uint32_t wanted,
+                                struct assignment *work)
 {
     pthread_mutex_lock(&reorder->lock);
-    while (may_wait && next_offer(reorder) == REORDER_FULL)
+    while (may_wait && next_offer(reorder, wanted) == REORDER_FULL)
         pthread_cond_wait(&reorder->slot_freed, &reorder->lock);
-    const enum reorder_offer offer = next_offer(reorder);
-    if (offer == REORDER_TAKEN)
-        *number = reorder->taken++;
+    const enum reorder_offer offer = next_offer(reorder, wanted);
+    *work = (struct assignment){.first = reorder->taken,
+                                .span = offer == REORDER_TAKEN ? next_span(reorder, wanted) : 0};
+    reorder->taken += work->span;
     pthread_mutex_unlock(&reorder->lock);
     return offer;
 }
@@ -73,20 +81,22 @@ static double write_ready_pieces(struct reorder *reorder)
         seconds += clock_lap(&mark);
 
         pthread_mutex_lock(&reorder->lock);
+        reorder->written += slot->piece.span;
         *slot = (struct slot){0};
-        reorder->written++;
         pthread_cond_broadcast(&reorder->slot_freed);
     }
     reorder->is_writing = false;
     return seconds;
 }
 
-double reorder_deliver(struct reorder *reorder, uint32_t number, struct piece piece)
+double reorder_deliver(struct reorder *reorder, struct assignment work, struct piece piece)
 {
+    struct slot *slot = &reorder->slots[work.first % reorder->slot_count];
+    piece.span = work.span;
     pthread_mutex_lock(&reorder->lock);
-    assert(!reorder->slots[number % reorder->slot_count].is_ready);
-    reorder->slots[number % reorder->slot_count] = (struct slot){.piece = piece, .is_ready = true};
-    reorder->finished++;
+    assert(!slot->is_ready);
+    *slot = (struct slot){.piece = piece, .is_ready = true};
+    reorder->finished += work.span;
     control_report(reorder->control, "rendering", (double)reorder->finished / reorder->count);
     double seconds = 0;
     if (!reorder->is_writing)

@@ -348,8 +348,9 @@ static void extrapolate(struct trial *trial, struct estimate *estimate)
         allow_for_keyframes(trial, pixels, &seconds, &memory);
     else if (job->video.length > job->video.frames)
         allow_for_hold(trial, frame_pixels, &seconds, &memory);
-    estimate->seconds = trial->preparing_seconds + trial->unspent_seconds +
-                        planning_seconds(trial) + seconds / speedup_of(trial);
+    estimate->seconds =
+        trial->preparing_seconds + trial->unspent_seconds +
+        (planning_seconds(trial) + seconds / speedup_of(trial)) * (1 - estimate->kept_share);
     estimate->is_upper_bound |= trial->slowdown > 1;
     estimate->memory_bytes = memory + trial->unspent_bytes;
     if (estimate->reference_length > 0) /* the patches were dark */
@@ -367,7 +368,7 @@ bool estimate_job(const struct job *job, const struct control *control, struct e
                           .writer.spec = job_image_spec(job)};
     if (!trial.surveyor.engine)
         return false;
-    *estimate = (struct estimate){0};
+    *estimate = (struct estimate){.kept_share = job_kept_share(job)};
     const bool ok = try_within_time(&trial, estimate, error);
     if (ok)
         extrapolate(&trial, estimate);

@@ -6,35 +6,11 @@
 
 #include "job/ranks/ranks.h"
 
-bool open_frame_file(struct running_job *run, uint32_t index, struct error *error)
-{
-    if (!job_is_sequence(&run->job))
-        return true;
-    free(run->frame_path);
-    run->frame_path = sequence_path(run->job.path, index);
-    return output_open(&run->file, run->frame_path, error);
-}
-
-static bool commit_file(struct running_job *run, struct error *error)
-{
-    double mark = clock_now();
-    const bool ok = output_commit(&run->file, error);
-    run->stats->file_size += run->file.length;
-    run->stats->seconds[STAGE_WRITE] += clock_lap(&mark);
-    return ok;
-}
-
-bool commit_frame_file(struct running_job *run, struct error *error)
-{
-    if (!job_is_sequence(&run->job))
-        return true;
-    return commit_file(run, error);
-}
-
 void job_open(struct running_job *run, const struct job *job, const struct control *control,
               struct job_stats *stats)
 {
-    *run = (struct running_job){.job = *job,
+    *run = (struct running_job){.given = job,
+                                .job = *job,
                                 .control = control,
                                 .surveyor = {.method = &job->method,
                                              .control = control,
@@ -54,25 +30,80 @@ static bool refuse_terminal(const struct output *output, struct error *error)
     return false;
 }
 
+struct settled *job_settled(const struct running_job *run)
+{
+    const struct scene *scene = &run->job.scene;
+    const char *fit = scene->fit.text ? scene->fit.text : "";
+    struct settled *settled = allocate_zeroed(sizeof *settled + strlen(fit) + 1);
+    *settled = (struct settled){.limit = scene->iterations,
+                                .search = run->stats->search,
+                                .novelty = run->job.video.novelty,
+                                .place = scene->fit.place,
+                                .opening = scene->fit.opening};
+    memcpy(settled->fit, fit, strlen(fit) + 1);
+    return settled;
+}
+
+static void take_fit(struct running_job *run, struct stored_fit fit)
+{
+    run->job.scene.fit = fit;
+    keep_text(&run->fit_text, &run->job.scene.fit.text, fit.text);
+}
+
+void job_take_settled(struct running_job *run, const struct settled *settled)
+{
+    run->job.scene.iterations = settled->limit;
+    run->stats->search = settled->search;
+    run->job.video.novelty = settled->novelty;
+    take_fit(run, (struct stored_fit){.text = settled->fit[0] ? settled->fit : NULL,
+                                      .place = settled->place,
+                                      .opening = settled->opening});
+}
+
+static bool open_part(struct running_job *run, struct error *error)
+{
+    struct part *part = &run->part;
+    part->job = run->given;
+    part->control = run->control;
+    if (!part->file)
+        part->file = &run->file;
+    if (!part_open(part, error))
+        return false;
+    if (part->ledger.settled)
+        job_take_settled(run, part->ledger.settled);
+    run->surveyor.omits_extras = part_progress(part).done > 0;
+    return true;
+}
+
+static bool check_first_frame_file(const struct job *job, struct error *error)
+{
+    char *path = sequence_path(job->path, job->video.first);
+    const bool is_writable = output_check(path, error);
+    free(path);
+    return is_writable;
+}
+
 bool job_open_output(struct running_job *run, struct error *error)
 {
     const struct job *job = &run->job;
     if (job->format == &format_none)
         return true;
-    if (job_is_sequence(job)) {
-        const bool is_writable = open_frame_file(run, job->video.first, error);
-        output_discard(&run->file);
-        return is_writable;
-    }
+    if (job_is_sequence(job))
+        return check_first_frame_file(job, error);
     if (!output_open(&run->file, job->path, error))
         return false;
     if (isatty(fileno(run->file.stream)))
         return refuse_terminal(&run->file, error);
-    if (!job->format->ffmpeg_encoder)
-        return true;
-    const struct image_spec spec = job_image_spec(job);
-    run->output = &run->ffmpeg.frames;
-    return ffmpeg_start(&run->ffmpeg, &spec, &run->file, error);
+    if (job->format->ffmpeg_encoder && !movie_open(run, error))
+        return false;
+    return job_keeps_part(run) ? open_part(run, error) : true;
+}
+
+bool job_open_engine(struct running_job *run, struct error *error)
+{
+    if (!run->surveyor.engine)
+        run->surveyor.engine = engine_for(&run->job.method, error);
+    return run->surveyor.engine != NULL;
 }
 
 static bool open_first_frame(struct running_job *run, struct error *error)
@@ -85,11 +116,11 @@ static bool open_first_frame(struct running_job *run, struct error *error)
         return frame_open_file(&run->frame, &run->surveyor, job->samples_path, &job->scene, content,
                                error);
     }
-    run->surveyor.engine = engine_for(&job->method, error);
-    if (!run->surveyor.engine)
+    if (!job_open_engine(run, error))
         return false;
     if (!resolve_limit(&run->surveyor, job, &run->stats->search, error))
         return false;
+    part_settle(&run->part, job_settled(run));
     run->surveyor.color_limit = run->stats->search.grid_limit;
     const struct scene deepest = deepest_scene(job);
     if (!frame_open(&run->frame, &run->surveyor, &deepest, content, error))
@@ -110,8 +141,8 @@ bool job_prepare(struct running_job *run, struct error *error)
     run->start = clock_now();
     if (!open_first_frame(run, error))
         return false;
-    job->scene.fit = run->frame.scene.fit;
-    keep_text(&run->fit_text, &job->scene.fit.text, job->scene.fit.text);
+    take_fit(run, run->frame.scene.fit);
+    part_settle(&run->part, job_settled(run));
     run->frame.wants_checksum = job->wants_checksum;
     run->stats->limit = job->scene.iterations;
     run->stats->seconds[STAGE_PREPARE] = clock_now() - run->start;
@@ -120,18 +151,31 @@ bool job_prepare(struct running_job *run, struct error *error)
     return true;
 }
 
+bool commit_file(struct running_job *run, struct error *error)
+{
+    double mark = clock_now();
+    const bool ok = output_commit(&run->file, error);
+    run->stats->file_size += run->file.length;
+    run->stats->seconds[STAGE_WRITE] += clock_lap(&mark);
+    return ok;
+}
+
 static bool close_output(struct running_job *run, bool ok, struct error *error)
 {
-    if (run->output == &run->ffmpeg.frames) {
-        double mark = clock_now();
-        ok = ffmpeg_stop(&run->ffmpeg, ok, error);
-        run->stats->seconds[STAGE_WRITE] += clock_lap(&mark);
-    }
-    if (run->ffmpeg.remark[0])
-        snprintf(run->stats->remark, sizeof run->stats->remark, "ffmpeg said: %s",
-                 run->ffmpeg.remark);
+    double mark = clock_now();
+    keeper_stop(&run->part);
+    if (ok)
+        ok = keeper_check(&run->part, error);
+    if (run->output == &run->movie.ffmpeg.frames)
+        ok = movie_finish(run, ok, error);
+    run->stats->seconds[STAGE_WRITE] += clock_lap(&mark);
+    run->file.is_durable |= part_is_kept(&run->part);
     if (ok && run->file.stream)
         ok = commit_file(run, error);
+    if (ok)
+        cleanup_set_notice(NULL);
+    part_close(&run->part, ok);
+    output_discard(&run->movie.segments);
     output_discard(&run->file);
     free(run->frame_path);
     return ok;

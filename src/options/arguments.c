@@ -10,7 +10,8 @@
 /* What getopt_long returns for a word that is no option, and for the long name of row 0. */
 enum { NOT_AN_OPTION = 1, FIRST_LONG_CODE = 256 };
 
-const struct job_describer JOB_DESCRIBER = {.recipe = recipe_text,
+const struct job_describer JOB_DESCRIBER = {.version = MANDELBROT_VERSION,
+                                            .recipe = recipe_text,
                                             .file_has_recipe = file_has_recipe,
                                             .has_foreign_location = export_holds_picture,
                                             .foreign_location = export_text};

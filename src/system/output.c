@@ -1,115 +1,24 @@
-#include "system.h"
+#include "system/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { BUFFER_SIZE = 1 << 17 }; /* many rows to a system call, yet it stays in the cache */
-enum { MOST_LINKS = 40 };       /* as Linux follows */
 
 static bool fail_to_write(const struct output *output, struct error *error)
 {
     return FAIL(error, "cannot write %.400s: %s", output->name, strerror(errno));
 }
 
-bool output_is_stdout(const char *path)
+static FILE *open_temporary(struct output *output, mode_t mode)
 {
-    struct stat link, named, standard;
-    if (strcmp(path, "-") == 0)
-        return true;
-    return lstat(path, &link) == 0 && S_ISLNK(link.st_mode) && stat(path, &named) == 0 &&
-           fstat(STDOUT_FILENO, &standard) == 0 && named.st_dev == standard.st_dev &&
-           named.st_ino == standard.st_ino;
-}
-
-bool output_is_stream(const char *path)
-{
-    struct stat status;
-    return output_is_stdout(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
-}
-
-/* `name` in the folder of `path`, unless it is absolute. */
-static char *path_beside(const char *path, const char *name)
-{
-    const int folder_length = name[0] == '/' ? 0 : (int)(basename(path) - path);
-    return format_text("%.*s%s", folder_length, path, name);
-}
-
-/* Unlike realpath(), this also follows a link to a file that does not exist yet. */
-static char *follow_links(const char *path)
-{
-    char *current = copy_text(path);
-    for (int links = 0; links < MOST_LINKS; links++) {
-        char target[PATH_MAX] = "";
-        if (readlink(current, target, sizeof target - 1) < 0)
-            break;
-        char *next = path_beside(current, target);
-        free(current);
-        current = next;
-    }
-    return current;
-}
-
-/* A file, or for one that does not exist yet, its folder and its name in that. */
-struct destination {
-    struct stat status;
-    char name[NAME_MAX + 1];
-};
-
-static bool find_destination(const char *path, struct destination *destination)
-{
-    destination->name[0] = '\0';
-    if (strcmp(path, "-") == 0)
-        return fstat(STDOUT_FILENO, &destination->status) == 0;
-    if (stat(path, &destination->status) == 0)
-        return true;
-    char *target = follow_links(path);
-    snprintf(destination->name, sizeof destination->name, "%s", basename(target));
-    char *folder = path_beside(target, ".");
-    const bool is_found = stat(folder, &destination->status) == 0;
-    free(folder);
-    free(target);
-    return is_found;
-}
-
-bool outputs_collide(const char *path, const char *other)
-{
-    struct destination first, second;
-    if (!find_destination(path, &first) || !find_destination(other, &second))
-        return false;
-    return first.status.st_dev == second.status.st_dev &&
-           first.status.st_ino == second.status.st_ino && strcmp(first.name, second.name) == 0 &&
-           !S_ISCHR(first.status.st_mode);
-}
-
-void output_free_name(char *name, size_t size, const char *extension, const char *reserved)
-{
-    struct stat status;
-    for (unsigned number = 1;; number++) {
-        snprintf(name, size, "mandelbrot-%u.%s", number, extension);
-        if (lstat(name, &status) != 0 && !outputs_collide(name, reserved))
-            return;
-    }
-}
-
-static FILE *open_temporary(struct output *output, const char *neighbour, mode_t mode)
-{
-    char *name = path_beside(neighbour, ".mandelbrot-XXXXXX");
-    cleanup_hold_signals();
-    int descriptor = mkostemp(name, O_CLOEXEC);
-    if (descriptor >= 0) {
-        output->temporary = name;
-        cleanup_set_file(name);
-    }
-    cleanup_release_signals();
-    if (descriptor < 0) {
-        free(name);
+    const int descriptor = temporary_open(output->target, &output->temporary);
+    if (descriptor < 0)
         return NULL;
-    }
     fchmod(descriptor, mode); /* some file systems have no modes, which is no reason to fail */
     return fdopen(descriptor, "w+b");
 }
@@ -126,7 +35,7 @@ static mode_t new_file_mode(void)
 static FILE *open_replacement(struct output *output, const char *path, const struct stat *old)
 {
     output->kind = OUTPUT_COPIED;
-    FILE *stream = open_temporary(output, output->target, old->st_mode & 0777);
+    FILE *stream = open_temporary(output, old->st_mode & 0777);
     if (!stream)
         return errno == EACCES ? tmpfile() : NULL;
     const bool is_plain =
@@ -149,12 +58,10 @@ static FILE *open_stream(struct output *output, const char *path)
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return NULL;
     output->target = follow_links(path);
-    if (!output->target)
-        return NULL;
     if (exists)
         return open_replacement(output, path, &status);
     output->kind = OUTPUT_RENAMED;
-    return open_temporary(output, output->target, new_file_mode());
+    return open_temporary(output, new_file_mode());
 }
 
 bool output_open(struct output *output, const char *path, struct error *error)
@@ -199,12 +106,117 @@ bool output_write(struct output *output, const void *bytes, size_t length, struc
     if (output->kind == OUTPUT_MEMORY)
         return write_to_memory(output, bytes, length, error);
     output->length += length;
+    if (output->make_room && !output->make_room(output->keeper, output->length, error))
+        return false;
     if (fwrite(bytes, 1, length, output->stream) != length)
         return fail_to_write(output, error);
     if (output->kind == OUTPUT_STREAMED && fflush(output->stream) != 0)
         return fail_to_write(output, error);
     return true;
 }
+
+bool output_flush(const struct output *output, struct error *error)
+{
+    if (fflush(output->stream) != 0)
+        return fail_to_write(output, error);
+    /* Another thread's write may have failed, and dropped what was in the buffer. */
+    return ferror(output->stream) ? FAIL(error, "cannot write %.400s", output->name) : true;
+}
+
+bool output_read(const struct output *output, uint64_t offset, void *bytes, size_t length,
+                 struct error *error)
+{
+    errno = ENODATA;
+    if (pread(fileno(output->stream), bytes, length, (off_t)offset) == (ssize_t)length)
+        return true;
+    return FAIL(error, "cannot read %.400s back: %s", output->name, strerror(errno));
+}
+
+bool output_leave_gap(struct output *output, size_t length, struct error *error)
+{
+    static const char ZEROS[BUFSIZ];
+    output->gap = (struct extent){.start = output->length, .end = output->length + length};
+    while (output->length < output->gap.end) {
+        const size_t step = smaller(sizeof ZEROS, output->gap.end - output->length);
+        if (!output_write(output, ZEROS, step, error))
+            return false;
+    }
+    return true;
+}
+
+bool output_fill_gap(struct output *output, const void *bytes, struct error *error)
+{
+    const size_t length = output->gap.end - output->gap.start;
+    if (!output_flush(output, error))
+        return false;
+    if (!file_write_at(fileno(output->stream), output->gap.start, bytes, length))
+        return fail_to_write(output, error);
+    return true;
+}
+
+bool file_write_at(int descriptor, uint64_t offset, const void *bytes, size_t length)
+{
+    for (size_t done = 0; done < length;) {
+        const ssize_t written =
+            pwrite(descriptor, (const char *)bytes + done, length - done, (off_t)(offset + done));
+        if (written < 0)
+            return false;
+        done += (size_t)written;
+    }
+    return true;
+}
+
+/* ---- A file that outlasts its run. */
+
+/* Makes a new name outlast a power cut, where the file system needs and allows that. */
+static void sync_folder_of(const char *path)
+{
+    char *folder = path_beside(path, ".");
+    const int descriptor = open(folder, O_RDONLY | O_CLOEXEC);
+    free(folder);
+    if (descriptor < 0)
+        return;
+    fsync(descriptor);
+    close(descriptor);
+}
+
+bool output_keep_as(struct output *output, const char *path)
+{
+    if (!temporary_rename_unless_claimed(fileno(output->stream), &output->temporary, path))
+        return false;
+    output->kept_as = path;
+    return true;
+}
+
+bool output_sync(const struct output *output, struct error *error)
+{
+    if (fsync(fileno(output->stream)) != 0)
+        return fail_to_write(output, error);
+    if (output->kept_as)
+        sync_folder_of(output->kept_as);
+    return true;
+}
+
+bool output_go_on_in(struct output *output, int descriptor, const char *path, uint64_t length,
+                     struct error *error)
+{
+    struct stat fresh;
+    if (fstat(fileno(output->stream), &fresh) != 0)
+        return fail_to_write(output, error);
+    fchmod(descriptor, fresh.st_mode & 0777);
+    if (fchown(descriptor, (uid_t)-1, fresh.st_gid) != 0 && access(output->target, F_OK) == 0)
+        output->kind = OUTPUT_COPIED;
+    temporary_remove(&output->temporary);
+    output->kept_as = path;
+    output->length = length;
+    if (dup3(descriptor, fileno(output->stream), O_CLOEXEC) < 0)
+        return fail_to_write(output, error);
+    if (fseeko(output->stream, (off_t)length, SEEK_SET) != 0)
+        return fail_to_write(output, error);
+    return true;
+}
+
+/* ---- The end. */
 
 /* Claims the room first, so that a full disk is found while the old contents are still whole. */
 static bool reserve(int descriptor, off_t length)
@@ -216,60 +228,88 @@ static bool reserve(int descriptor, off_t length)
     return !failure;
 }
 
-static bool copy_contents(const struct output *output, int target)
+static bool copy_contents(const struct output *output, int source, int target)
 {
-    const off_t length = (off_t)output->length;
-    if (!reserve(target, length))
+    if (!reserve(target, (off_t)output->length))
         return false;
-    for (off_t at = 0; at < length; at += BUFFER_SIZE) {
-        const ssize_t got = pread(fileno(output->stream), output->buffer, BUFFER_SIZE, at);
-        if (got <= 0)
+    for (uint64_t at = 0; at < output->length; at += BUFFER_SIZE) {
+        const size_t length = smaller(BUFFER_SIZE, output->length - at);
+        if (pread(source, output->buffer, length, (off_t)at) != (ssize_t)length)
             return false;
-        if (pwrite(target, output->buffer, (size_t)got, at) != got)
+        if (!file_write_at(target, at, output->buffer, length))
             return false;
     }
-    return ftruncate(target, length) == 0;
+    if (ftruncate(target, (off_t)output->length) != 0)
+        return false;
+    return output->is_durable ? fsync(target) == 0 : true;
 }
 
-static bool copy_into_target(const struct output *output)
+static bool copy_into_target(const struct output *output, int source)
 {
     const int target = open(output->target, O_WRONLY | O_CLOEXEC);
     if (target < 0)
         return false;
-    const bool is_copied = copy_contents(output, target);
-    const bool is_closed = close(target) == 0;
-    return is_copied && is_closed;
+    const bool is_copied = copy_contents(output, source, target);
+    if (close(target) != 0 || !is_copied)
+        return false;
+    if (output->kept_as)
+        unlink(output->kept_as);
+    return true;
+}
+
+/* What follows the output's own bytes is cut off last, since a later run would need it. */
+static bool rename_to_target(struct output *output, int descriptor)
+{
+    if (output->is_durable && ftruncate(descriptor, (off_t)output->length) != 0)
+        return false;
+    const bool ok = output->kept_as
+                        ? rename(output->kept_as, output->target) == 0
+                        : temporary_rename(descriptor, &output->temporary, output->target);
+    if (ok && output->is_durable)
+        sync_folder_of(output->target);
+    return ok;
+}
+
+/* Closing is when a network's file system reports its errors. A second descriptor keeps the file
+ * and its lock after that. */
+static bool close_and_replace(struct output *output, struct error *error)
+{
+    const int descriptor = fcntl(fileno(output->stream), F_DUPFD_CLOEXEC, 0);
+    if (descriptor < 0)
+        return fail_to_write(output, error);
+    bool ok = fclose(output->stream) == 0;
+    output->stream = NULL;
+    cleanup_hold_signals();
+    if (ok && output->kind == OUTPUT_COPIED)
+        ok = copy_into_target(output, descriptor);
+    else if (ok && output->kind == OUTPUT_RENAMED)
+        ok = rename_to_target(output, descriptor);
+    if (ok && output->is_durable)
+        cleanup_set_notice(NULL);
+    if (!ok)
+        fail_to_write(output, error);
+    temporary_remove(&output->temporary);
+    cleanup_release_signals();
+    close(descriptor);
+    return ok;
 }
 
 bool output_commit(struct output *output, struct error *error)
 {
-    bool ok = fflush(output->stream) == 0;
-    if (output->kind != OUTPUT_STREAMED) /* another program may have written it */
-        output->length = (uint64_t)lseek(fileno(output->stream), 0, SEEK_END);
-    cleanup_hold_signals();
-    if (ok && output->kind == OUTPUT_COPIED)
-        ok = copy_into_target(output);
-    if (fclose(output->stream) != 0)
-        ok = false;
-    output->stream = NULL;
-    if (ok && output->kind == OUTPUT_RENAMED)
-        ok = rename(output->temporary, output->target) == 0;
-    if (!ok)
-        fail_to_write(output, error);
+    bool ok = output_flush(output, error);
+    if (ok && output->is_durable)
+        ok = output_sync(output, error);
+    if (ok)
+        ok = close_and_replace(output, error);
     output_discard(output);
-    cleanup_release_signals();
     return ok;
 }
 
 void output_discard(struct output *output)
 {
+    temporary_remove(&output->temporary);
     if (output->stream)
         fclose(output->stream);
-    if (output->temporary) {
-        unlink(output->temporary);
-        cleanup_set_file(NULL);
-    }
-    free(output->temporary);
     free(output->target);
     free(output->buffer);
     *output = (struct output){.name = output->name, .length = output->length};

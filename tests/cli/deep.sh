@@ -12,7 +12,7 @@ test_interrupt_stops_the_reference() {
     needs_deep_zoom
     local status=0
     "${PROGRAM[@]}" "${ENDLESS_REFERENCE[@]}" -z 1e100000 -o a.png &
-    wait_for '.mandelbrot-*'
+    wait_for_output
     kill -INT $!
     wait $! || status=$?
     ((status == 130))
@@ -41,7 +41,7 @@ test_dry_run_forecasts_an_endless_reference() {
 # The clock decides what is slow, so stopping the program makes a short orbit count as slow.
 draw_slowly() {
     "${PROGRAM[@]}" -s 8x8 -c 0.25,0 -z 1e30 -i 1e7 -j 1 -q "$@" &
-    wait_for '.mandelbrot-*'
+    wait_for_output
     for _ in 1 2 3; do
         kill -STOP $!
         sleep 1.1

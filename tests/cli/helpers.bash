@@ -82,12 +82,16 @@ mock_cpu_quota() {
     cc -shared -fPIC -D_GNU_SOURCE "$ROOT/tests/cli/mock_quota.c" -ldl -o quota.so
 }
 
-# wait_for GLOB: up to twenty seconds, and while the last background job lives.
-wait_for() {
-    for _ in {1..400}; do
-        compgen -G "$1" >/dev/null && return
+# wait_until COMMAND...: up to twenty seconds, and while the last background job lives.
+wait_until() {
+    for _ in {1..1000}; do
+        "$@" >/dev/null && return
         kill -0 $! || break
-        sleep 0.05
+        sleep 0.02
     done
-    fail "$1 never appeared"
+    fail "never true: $*"
 }
+
+# The last background job has opened an output in this folder, which may have no name.
+has_output_open() { find "/proc/$!/fd" -lname "$(pwd -P)/*" 2>/dev/null | grep -q .; }
+wait_for_output() { wait_until has_output_open; }

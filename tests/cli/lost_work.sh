@@ -167,3 +167,59 @@ test_an_input_is_replaced_only_by_its_own_kind() {
     cmp a.png before
     mandelbrot -q a.png -p red -o a.png
 }
+
+# ---- Parts. tests/test_part.c kills jobs at random.
+
+test_an_interruption_says_what_is_kept() {
+    local status=0
+    MANDELBROT_TEST_LONG_JOB_SECONDS=0.01 "${PROGRAM[@]}" -q "${ENDLESS[@]}" -o a.png 2>log &
+    wait_until test -e a.png.part
+    expect_error 1 "another run is writing a.png" -s 8x8 -o a.png
+    kill -INT $!
+    wait $! || status=$?
+    [[ $status == 130 && $(<log) == *"is kept in a.png.part; the same command goes on"* ]]
+    mandelbrot -s 8x8 -o a.png 2>log
+    grep -q 'warning: a.png.part was made for another recipe' log
+    expect_files a.png log
+}
+
+test_a_gif_says_that_it_cannot_go_on() {
+    needs ffmpeg
+    MANDELBROT_TEST_LONG_JOB_SECONDS=0.01 "${PROGRAM[@]}" "${ENDLESS[@]}" --frames 2 -o a.gif 2>log &
+    wait_until grep -q 'a gif cannot go on' log
+    kill $!
+    wait $! || true
+    expect_files log
+}
+
+# frames_of VIDEO: its tags and length, and the time of each frame.
+frames_of() {
+    ffprobe -v error -of csv -show_entries format=duration:frame=pts:stream=r_frame_rate,color_range,color_space,color_transfer,color_primaries "$1" |
+        grep -o '^[a-z]*,[^s].*[^,]' | sed 's/,side_data.*//'
+}
+
+# The frames are too large for a pipe, so the keeper is waiting for the first before ffmpeg has it.
+# That makes a segment of one frame, and the second encoder kills the program.
+test_a_killed_video_goes_on_and_is_joined() {
+    # shellcheck disable=SC2016
+    fake_ffmpeg 'case "$*" in *rawvideo*)
+        [ -z "$KILLS" ] || [ ! -e started ] || { until [ -e checked ]; do sleep 0.02; done; kill -KILL $PPID; exit; }
+        [ -z "$KILLS" ] || { until [ -e "$KILLS" ]; do sleep 0.02; done; sleep 0.2; touch started; }
+    esac; exec "$REAL" "$@"'
+    local format clip=(-c '-0.7436,0.1318' -z 3 -s 192x128 -i 30 --frames 8 --fps 30000/1001)
+    for format in mp4 webm; do
+        mandelbrot -q "${clip[@]}" -o "whole.$format"
+        KILLS=v.$format.part MANDELBROT_TEST_LONG_JOB_SECONDS=0.01 "${PROGRAM[@]}" -q "${clip[@]}" -o "v.$format" &
+        wait_until holds_work "${clip[@]}" -o "v.$format"
+        touch checked
+        wait $! || true
+        mandelbrot "${clip[@]}" -o "v.$format" 2>log
+        grep -q '[1-7] already there' log
+        [[ $(frames_of "v.$format") == $(frames_of "whole.$format") ]]
+        ffmpeg -i "v.$format" -i "whole.$format" -lavfi psnr -f null - 2>&1 | grep -E 'min:(3[3-9]|[4-9].)\.'
+        rm started checked
+    done
+    expect_files bin log v.mp4 v.webm whole.mp4 whole.webm
+}
+
+holds_work() { mandelbrot -q "$@" --dry-run | grep -q '^kept'; }

@@ -31,10 +31,10 @@ test_full_disk_keeps_the_old_file() {
 
 test_interrupt_keeps_the_old_file() {
     local signal status
-    for signal in INT TERM; do
+    for signal in INT TERM KILL; do
         echo old >a.png
         "${PROGRAM[@]}" "${ENDLESS[@]}" -o a.png &
-        wait_for '.mandelbrot-*'
+        wait_for_output
         kill "-$signal" $!
         status=0
         wait $! || status=$?

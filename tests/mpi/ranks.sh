@@ -48,6 +48,11 @@ test_video_with_a_pace_or_a_path() {
         --pace 0.1:1
 }
 
+test_a_deep_video() {
+    same_on_all_ranks a.y4m --view abyss -s 48x28 --frames 20 --ease
+    same_on_all_ranks a.y4m --view abyss -s 48x28 --frames 9 -i auto --every-frame
+}
+
 test_numbered_frames_resume() {
     mkdir one many
     mandelbrot -q -s 64x36 -z 30 --frames 12 --every-frame -o one/%d.png
@@ -98,8 +103,8 @@ test_a_killed_rank_leaves_the_old_file() {
     echo old >a.png
     local options=("$MPI_PROGRAM" -c '0,0' -z 100 -i 1e15 --no-shortcuts --color-period 9 -o a.png)
     # shellcheck disable=SC2016
-    launch -n 1 "${options[@]}" : -n 1 bash -c 'echo $$ >pid; exec "$@"' victim "${options[@]}" &
-    wait_for '.mandelbrot-*'
+    MANDELBROT_TEST_LONG_JOB_SECONDS=0.01 launch -n 1 "${options[@]}" : -n 1 bash -c 'echo $$ >pid; exec "$@"' victim "${options[@]}" &
+    wait_until test -e a.png.part
     kill -KILL "$(<pid)"
     local status=0
     wait $! || status=$?

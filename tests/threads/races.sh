@@ -31,6 +31,14 @@ test_an_exr_is_written_and_read_in_order() {
     same_on_threads a.png a.exr -p ember --shade relief
 }
 
+test_a_part_is_kept_beside_the_render() {
+    export MANDELBROT_TEST_LONG_JOB_SECONDS=0.002
+    same_on_threads a.png -s 640x720 -i 100
+    same_on_threads a.y4m -s 160x90 -z 9 -i 50 --frames 20
+    needs ffmpeg
+    mandelbrot -q -k auto -s 192x128 -z 3 -i 30 --frames 4 -j 3 -o a.mp4
+}
+
 # The image is larger than the bands that may wait, so the threads must pause for the reader.
 test_threads_wait_for_a_slow_reader() {
     set -o pipefail

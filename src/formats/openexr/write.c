@@ -1,7 +1,7 @@
-/* Writes OpenEXR: linear colour, and every sample. The library makes the header and the table of
- * rows. Each row is a chunk of its own, compressed on the thread that made it. */
+/* Writes OpenEXR: linear colour, and every sample. The library makes the header. A table of the
+ * rows follows it, and then each row as a chunk of its own, compressed on the thread that made it.
+ */
 #include <endian.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -27,7 +27,11 @@ static bool has_field(const struct image_spec *spec, uint32_t layer, enum field 
     return layer == 0 || FIELDS[field].is_in_every_layer;
 }
 
-/* ---- Rows. A piece is a run of chunks, each after its length. */
+/* ---- Rows. */
+
+struct chunk_head {
+    uint32_t row, length;
+};
 
 /* For a number from 0 to 1. The product has a half's exponent in a float's field, and is subnormal
  * just where the half is. */
@@ -198,56 +202,33 @@ static bool openexr_encode(const struct image_spec *spec, struct encoder *encode
     for (uint32_t row = 0; row < band->rows; row++) {
         uint8_t *start = piece->bytes + piece->length;
         const size_t length = lay_out_row(spec, band, row, lights, encoder->filtered);
-        const uint64_t packed = pack_row(encoder, length, start + sizeof packed);
-        if (packed == 0)
+        struct chunk_head head = {.row = band->first_row + row};
+        head.length = (uint32_t)pack_row(encoder, length, start + sizeof head);
+        if (head.length == 0)
             return false;
-        memcpy(start, &packed, sizeof packed);
-        piece->length += sizeof packed + packed;
+        memcpy(start, &head, sizeof head);
+        piece->length += sizeof head + head.length;
     }
     return true;
 }
 
 /* ---- The file. */
 
-struct openexr_writer {
-    exr_context_t context;
-    struct output *output; /* NULL once the file is abandoned */
-    int next_row;
-    bool has_output_failed;
-    struct error error; /* of the output */
+struct header_writer {
+    struct output *output; /* NULL once the header is over */
+    bool has_failed;
+    struct error *error;
 };
-
-static bool write_at(struct output *output, uint64_t offset, const void *bytes, size_t length,
-                     struct error *error)
-{
-    if (fseeko(output->stream, (off_t)offset, SEEK_SET) != 0)
-        return FAIL(error, "cannot write %.400s: %s", output->name, strerror(errno));
-    const uint64_t end = offset + length > output->length ? offset + length : output->length;
-    const bool ok = output_write(output, bytes, length, error);
-    output->length = end;
-    return ok;
-}
 
 static int64_t write_bytes(exr_const_context_t context, void *user, const void *bytes,
                            uint64_t length, uint64_t offset, exr_stream_error_func_ptr_t report)
 {
     (void)context, (void)report;
-    struct openexr_writer *file = user;
-    if (!file->output || file->has_output_failed)
+    struct header_writer *header = user;
+    if (!header->output || header->has_failed || offset != header->output->length)
         return -1;
-    file->has_output_failed = !write_at(file->output, offset, bytes, length, &file->error);
-    return file->has_output_failed ? -1 : (int64_t)length;
-}
-
-static bool check(const struct openexr_writer *file, exr_result_t result, struct error *error)
-{
-    if (file->has_output_failed) {
-        *error = file->error;
-        return false;
-    }
-    if (result != EXR_ERR_SUCCESS)
-        return FAIL(error, "%.400s: %s", file->output->name, exr_get_default_error_message(result));
-    return true;
+    header->has_failed = !output_write(header->output, bytes, length, header->error);
+    return header->has_failed ? -1 : (int64_t)length;
 }
 
 /* In these, a result of 0 is success, and the first failure ends the work. */
@@ -320,66 +301,68 @@ static exr_result_t add_attributes(exr_context_t context, const struct image_spe
     return result;
 }
 
+static bool write_header(struct output *output, const struct image_spec *spec, struct error *error)
+{
+    struct header_writer header = {.output = output, .error = error};
+    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
+    setup.user_data = &header;
+    setup.write_fn = write_bytes;
+    setup.error_handler_fn = ignore_message;
+    exr_context_t context = NULL;
+    int part;
+    exr_result_t result = exr_start_write(&context, "-", EXR_WRITE_FILE_DIRECTLY, &setup);
+    if (!result)
+        result = exr_add_part(context, NULL, EXR_STORAGE_SCANLINE, &part);
+    if (!result)
+        result = exr_initialize_required_attr_simple(context, 0, (int32_t)spec->width,
+                                                     (int32_t)spec->height, EXR_COMPRESSION_ZIPS);
+    if (!result)
+        result = add_channels(context, spec);
+    if (!result)
+        result = add_attributes(context, spec);
+    if (!result)
+        result = exr_write_header(context);
+    header.output = NULL;
+    if (context)
+        exr_finish(&context);
+    if (result && !header.has_failed)
+        return FAIL(error, "%.400s: %s", output->name, exr_get_default_error_message(result));
+    return !header.has_failed;
+}
+
 static bool openexr_begin(struct writer *writer, struct error *error)
 {
-    const struct image_spec *spec = &writer->spec;
-    if (writer->output->kind != OUTPUT_RENAMED && writer->output->kind != OUTPUT_COPIED)
+    struct output *output = writer->output;
+    if (output->kind != OUTPUT_RENAMED && output->kind != OUTPUT_COPIED)
         return REFUSE(error,
                       "%.400s: exr needs a regular file, since its table of rows is filled "
                       "in last",
-                      writer->output->name);
-    struct openexr_writer *file = allocate_zeroed(sizeof *file);
-    writer->state = file;
-    file->output = writer->output;
-    exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
-    setup.user_data = file;
-    setup.write_fn = write_bytes;
-    setup.error_handler_fn = ignore_message;
-    int part;
-    exr_result_t result = exr_start_write(&file->context, "-", EXR_WRITE_FILE_DIRECTLY, &setup);
-    if (!result)
-        result = exr_add_part(file->context, NULL, EXR_STORAGE_SCANLINE, &part);
-    if (!result)
-        result = exr_initialize_required_attr_simple(file->context, 0, (int32_t)spec->width,
-                                                     (int32_t)spec->height, EXR_COMPRESSION_ZIPS);
-    if (!result)
-        result = add_channels(file->context, spec);
-    if (!result)
-        result = add_attributes(file->context, spec);
-    if (!result)
-        result = exr_write_header(file->context);
-    return check(file, result, error);
+                      output->name);
+    if (!write_header(output, &writer->spec, error))
+        return false;
+    return output_leave_gap(output, writer->spec.height * sizeof(uint64_t), error);
 }
 
-static bool openexr_write(struct writer *writer, const struct piece *piece, struct error *error)
-{
-    struct openexr_writer *file = writer->state;
-    for (size_t at = 0; at < piece->length; file->next_row++) {
-        uint64_t length;
-        memcpy(&length, piece->bytes + at, sizeof length);
-        at += sizeof length;
-        const exr_result_t result =
-            exr_write_scanline_chunk(file->context, 0, file->next_row, piece->bytes + at, length);
-        if (!check(file, result, error))
-            return false;
-        at += length;
-    }
-    return true;
-}
-
+/* The table is made from the file itself, since an earlier run may have written some of the rows.
+ */
 static bool openexr_finish(struct writer *writer, struct error *error)
 {
-    struct openexr_writer *file = writer->state;
-    return check(file, exr_finish(&file->context), error);
-}
-
-static void openexr_free(void *state)
-{
-    struct openexr_writer *file = state;
-    file->output = NULL;
-    if (file->context)
-        exr_finish(&file->context);
-    free(file);
+    struct output *output = writer->output;
+    uint64_t *table = allocate_large(writer->spec.height, sizeof *table);
+    if (!check_memory(table, error))
+        return false;
+    bool ok = output_flush(output, error);
+    uint64_t offset = output->gap.end;
+    for (uint32_t row = 0; ok && row < writer->spec.height; row++) {
+        struct chunk_head head = {0};
+        ok = output_read(output, offset, &head, sizeof head, error);
+        table[row] = offset;
+        offset += sizeof head + head.length;
+    }
+    if (ok)
+        ok = output_fill_gap(output, table, error);
+    free(table);
+    return ok;
 }
 
 const struct image_format format_exr = {
@@ -390,7 +373,5 @@ const struct image_format format_exr = {
     .holds_samples = true,
     .begin = openexr_begin,
     .encode = openexr_encode,
-    .write = openexr_write,
     .finish = openexr_finish,
-    .free_state = openexr_free,
 };

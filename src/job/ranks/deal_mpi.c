@@ -2,14 +2,17 @@
  * Only one of the two calls MPI at any time.
  *
  * A rank that wants work sends a report, and gets two orders: whether to send the bytes of the part
- * that it has made, and then the number of its next part. */
+ * that it has made, and then its next part, which is empty at the end. */
+#include <math.h>
 #include <mpi.h>
 #include <stdlib.h>
 
 #include "job/ranks/ranks.h"
 
 enum { TAG_REPORT, TAG_ORDER, TAG_BYTES };
-enum { NO_PART = -1 };
+
+/* An interruption loses the parts under way, so each is meant to take about this long. */
+static const double PART_SECONDS = 5;
 
 /* With fewer, ranks idle behind one slow part; each one more is held in rank 0's memory. */
 enum { WAITING_PARTS_PER_RANK = 3 };
@@ -18,7 +21,8 @@ enum { WAITING_PARTS_PER_RANK = 3 };
 enum { LONGEST_MESSAGE = 1 << 30 };
 
 struct rank_report {
-    int64_t part; /* the one that it has made, or NO_PART */
+    struct assignment part; /* the one that it has made, or an empty one */
+    uint32_t wanted_span;
     struct piece piece;
     bool has_failed;
     struct error error;
@@ -26,25 +30,38 @@ struct rank_report {
 
 struct dealer {
     struct reorder reorder;
-    int *idle; /* the ranks that have no part, and have not been told to stop */
+    struct idle_rank {
+        int rank;
+        uint32_t wanted_span;
+    } * idle; /* the ranks that have no part, and have not been told to stop */
     int idle_count, active;
     double sink_seconds;
 };
 
-static bool make_part(const struct parts *parts, uint32_t part, struct piece *piece,
-                      struct rank_stats *work, struct error *error)
+/* The bands that follow may be slower, so parts grow by degrees. */
+static uint32_t span_after(const struct parts *parts, uint32_t span, double seconds)
 {
-    double mark = clock_now();
-    *piece = empty_piece();
-    const bool ok = parts->make(parts->context, part, piece, error);
-    work->working_seconds += clock_lap(&mark);
+    const double wanted = span * fmin(PART_SECONDS / seconds, 2);
+    return (uint32_t)fmin(fmax(wanted, parts->least_span), parts->most_span);
+}
+
+/* Makes the report's part, and fills in the rest of it. */
+static void make_part(const struct parts *parts, struct rank_report *report,
+                      struct rank_stats *work)
+{
+    const double start = clock_now();
+    report->piece = empty_piece();
+    report->has_failed = !parts->make(parts->context, report->part, &report->piece, &report->error);
+    const double seconds = clock_now() - start;
+    report->wanted_span = span_after(parts, report->part.span, seconds);
+    work->working_seconds += seconds;
     work->parts++;
-    work->bytes += piece->length;
-    if (!ok) {
-        free(piece->bytes);
-        *piece = empty_piece();
+    work->bytes += report->piece.length;
+    if (report->has_failed) {
+        free(report->piece.bytes);
+        report->piece = empty_piece();
+        name_rank(&report->error);
     }
-    return ok;
 }
 
 static int message_length(const struct piece *piece, size_t at)
@@ -59,51 +76,49 @@ static bool has_message(int source, int tag, MPI_Status *status)
     return has_arrived;
 }
 
-static void send_order(int rank, int64_t order)
+static void send_order(int rank, struct assignment order)
 {
-    MPI_Send(&order, 1, MPI_INT64_T, rank, TAG_ORDER, MPI_COMM_WORLD);
+    MPI_Send(&order, sizeof order, MPI_BYTE, rank, TAG_ORDER, MPI_COMM_WORLD);
 }
 
-static int64_t receive_order(void)
+static struct assignment receive_order(void)
 {
-    int64_t order;
+    struct assignment order;
     long pause = 0;
     while (!has_message(0, TAG_ORDER, MPI_STATUS_IGNORE))
         back_off(&pause);
-    MPI_Recv(&order, 1, MPI_INT64_T, 0, TAG_ORDER, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(&order, sizeof order, MPI_BYTE, 0, TAG_ORDER, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     return order;
 }
 
 static void work_for_dealer(const struct parts *parts, struct rank_stats *work)
 {
-    struct rank_report report = {.part = NO_PART};
+    struct rank_report report = {.wanted_span = parts->least_span};
     while (true) {
         MPI_Send(&report, sizeof report, MPI_BYTE, 0, TAG_REPORT, MPI_COMM_WORLD);
-        const bool are_wanted = receive_order() != 0;
+        const bool are_wanted = receive_order().span > 0;
         for (size_t at = 0; are_wanted && at < report.piece.length; at += LONGEST_MESSAGE)
             MPI_Send(report.piece.bytes + at, message_length(&report.piece, at), MPI_BYTE, 0,
                      TAG_BYTES, MPI_COMM_WORLD);
         free(report.piece.bytes);
         report.part = receive_order();
-        if (report.part == NO_PART)
+        if (report.part.span == 0)
             return;
-        report.has_failed =
-            !make_part(parts, (uint32_t)report.part, &report.piece, work, &report.error);
-        if (report.has_failed)
-            name_rank(&report.error);
+        make_part(parts, &report, work);
     }
 }
 
 static void deal_to_idle_ranks(struct dealer *dealer)
 {
     while (dealer->idle_count > 0) {
-        uint32_t part;
-        const enum reorder_offer offer = reorder_take(&dealer->reorder, false, &part);
+        const struct idle_rank idle = dealer->idle[dealer->idle_count - 1];
+        struct assignment part;
+        const enum reorder_offer offer =
+            reorder_take(&dealer->reorder, false, idle.wanted_span, &part);
         if (offer == REORDER_FULL)
             return;
         dealer->idle_count--;
-        send_order(dealer->idle[dealer->idle_count],
-                   offer == REORDER_TAKEN ? (int64_t)part : NO_PART);
+        send_order(idle.rank, part);
         if (offer == REORDER_OVER)
             dealer->active--;
     }
@@ -115,7 +130,7 @@ static void take_report(struct dealer *dealer, int rank)
     MPI_Recv(&report, sizeof report, MPI_BYTE, rank, TAG_REPORT, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     struct piece *piece = &report.piece;
     piece->bytes = NULL;
-    if (report.part != NO_PART && !report.has_failed) {
+    if (report.part.span > 0 && !report.has_failed) {
         piece->bytes = calloc(piece->length + 1, 1);
         report.has_failed = !check_memory(piece->bytes, &report.error);
     }
@@ -123,14 +138,14 @@ static void take_report(struct dealer *dealer, int rank)
         reorder_fail(&dealer->reorder, &report.error);
 
     const bool has_piece = piece->bytes != NULL;
-    send_order(rank, has_piece);
+    send_order(rank, has_piece ? report.part : (struct assignment){0});
     for (size_t at = 0; has_piece && at < piece->length; at += LONGEST_MESSAGE)
         MPI_Recv(piece->bytes + at, message_length(piece, at), MPI_BYTE, rank, TAG_BYTES,
                  MPI_COMM_WORLD, MPI_STATUS_IGNORE);
-    dealer->idle[dealer->idle_count++] = rank;
+    dealer->idle[dealer->idle_count++] = (struct idle_rank){rank, report.wanted_span};
     deal_to_idle_ranks(dealer); /* before a write that may be slow */
     if (has_piece)
-        reorder_deliver(&dealer->reorder, (uint32_t)report.part, *piece);
+        reorder_deliver(&dealer->reorder, report.part, *piece);
 }
 
 static void *serve_ranks(void *context)
@@ -155,14 +170,13 @@ static void *serve_ranks(void *context)
 static void make_own_parts(const struct parts *parts, struct reorder *reorder,
                            struct rank_stats *work)
 {
-    uint32_t part;
-    while (reorder_take(reorder, true, &part) == REORDER_TAKEN) {
-        struct piece piece;
-        struct error error;
-        if (make_part(parts, part, &piece, work, &error))
-            work->sink_seconds += reorder_deliver(reorder, part, piece);
+    struct rank_report report = {.wanted_span = parts->least_span};
+    while (reorder_take(reorder, true, report.wanted_span, &report.part) == REORDER_TAKEN) {
+        make_part(parts, &report, work);
+        if (report.has_failed)
+            reorder_fail(reorder, &report.error);
         else
-            reorder_fail(reorder, &error);
+            work->sink_seconds += reorder_deliver(reorder, report.part, report.piece);
     }
 }
 
@@ -188,8 +202,9 @@ static bool open_dealer(struct dealer *dealer, const struct parts *parts,
     const uint32_t ranks = (uint32_t)ranks_count();
     dealer->active = (int)ranks - 1;
     dealer->idle = allocate_zeroed(ranks * sizeof *dealer->idle);
-    return reorder_open(&dealer->reorder, parts->count, WAITING_PARTS_PER_RANK * ranks, parts->sink,
-                        control, error);
+    return reorder_open(&dealer->reorder, parts->count,
+                        WAITING_PARTS_PER_RANK * ranks * parts->most_span, parts->sink, control,
+                        error);
 }
 
 bool deal_parts(const struct parts *parts, const struct control *control, struct rank_stats *work,

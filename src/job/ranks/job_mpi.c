@@ -17,13 +17,7 @@ enum {
     LARGEST_STILL_PART = 8 << 20, /* bytes of pixels for each thread, which rank 0 must hold */
 };
 
-struct shared_still {
-    struct bands bands;
-    uint32_t part_bands;
-    struct band_stats *stats;
-};
-
-static uint32_t bands_in_a_part(const struct bands *bands)
+static uint32_t most_bands_in_a_part(const struct bands *bands)
 {
     const size_t threads = (size_t)bands->threads;
     const size_t fair = larger(bands->count / (STILL_PARTS_PER_RANK * (size_t)ranks_count()),
@@ -37,38 +31,46 @@ static bool join_piece(void *whole, const struct piece *piece, struct error *err
     return check_memory(piece_append(whole, piece), error);
 }
 
-static bool make_bands(void *context, uint32_t part, struct piece *piece, struct error *error)
+static bool make_bands(void *context, struct assignment part, struct piece *piece,
+                       struct error *error)
 {
-    const struct shared_still *still = context;
+    const struct still *still = context;
     struct bands bands = still->bands;
-    bands.first = part * still->part_bands;
-    bands.count = (uint32_t)smaller(bands.count - bands.first, still->part_bands);
+    bands.first += part.first;
+    bands.count = part.span;
     bands.sink.in_order = (struct piece_sink){.write = join_piece, .context = piece};
-    return bands_run(&bands, &(struct control){0}, still->stats, error);
+    return bands_run(&bands, &(struct control){0}, &still->run->stats->bands, error);
+}
+
+/* Only rank 0 knows which bands an earlier run has left to draw, and how many it can hold. */
+static bool deal_bands(struct still *still, struct rank_stats *work, struct error *error)
+{
+    struct bands *bands = &still->bands;
+    uint32_t most = most_bands_in_a_part(bands);
+    ranks_broadcast(&most, sizeof most);
+    ranks_broadcast(&bands->first, sizeof bands->first);
+    const struct parts parts = {
+        .count = bands->count,
+        .least_span = (uint32_t)smaller(LEAST_PART_BANDS * (size_t)bands->threads, most),
+        .most_span = most,
+        .make = make_bands,
+        .context = still,
+        .sink = bands->sink.in_order};
+    return deal_parts(&parts, &still->control, work, error);
 }
 
 static bool share_still(struct running_job *run, struct rank_stats *work, struct error *error)
 {
     const bool writes = own_rank() == 0;
-    struct writer writer = writer_for(run, &run->job, run->output);
-    struct shared_still still = {
-        .bands = bands_plan(frame_painter(&run->frame), writer_sink(&writer), &run->job.method),
-        .stats = &run->stats->bands};
-    still.part_bands = bands_in_a_part(&still.bands);
-    ranks_broadcast(&still.part_bands, sizeof still.part_bands);
-    const struct parts parts = {.count = (still.bands.count - 1) / still.part_bands + 1,
-                                .make = make_bands,
-                                .context = &still,
-                                .sink = still.bands.sink.in_order};
-    bool ok = true;
-    if (writes)
-        ok = begin_image(&writer, &run->job, error);
+    struct still still;
+    still_plan(&still, run, &run->job, frame_painter(&run->frame), run->output);
+    bool ok = writes ? still_begin(&still, error) : true;
     ok = ranks_agree(ok, error);
     if (ok)
-        ok = deal_parts(&parts, run->control, work, error);
+        ok = deal_bands(&still, work, error);
     if (ok && writes)
-        ok = writer_finish(&writer, error);
-    writer_free(&writer);
+        ok = writer_finish(&still.writer, error);
+    writer_free(&still.writer);
     return ok;
 }
 
@@ -80,7 +82,6 @@ enum { LONGEST_PART = 128, LARGEST_VIDEO_PART = 256 << 20, VIDEO_PARTS_PER_RANK 
 
 struct shared_video {
     struct running_job *run;
-    uint32_t frames, part_frames; /* in the job's range, and in a part */
     uint32_t written;
 };
 
@@ -95,11 +96,20 @@ static uint32_t frames_in_a_part(const struct job *job)
     return (uint32_t)larger(1, smaller(smaller(affordable, fair), LONGEST_PART));
 }
 
-static bool make_frames(void *context, uint32_t part, struct piece *piece, struct error *error)
+static bool make_frame(struct running_job *run, uint32_t index, struct output *output,
+                       struct error *error)
+{
+    struct painter painter;
+    if (!prepare_frame(run, index, &painter, error))
+        return false;
+    return draw_frame(run, index, painter, output, error);
+}
+
+static bool make_frames(void *context, struct assignment part, struct piece *piece,
+                        struct error *error)
 {
     struct shared_video *video = context;
-    const uint32_t first = part * video->part_frames;
-    const size_t count = smaller(video->frames - first, video->part_frames);
+    const uint32_t first = part.first, count = part.span;
     uint64_t ends[LONGEST_PART];
     struct output output;
     output_open_memory(&output);
@@ -107,7 +117,7 @@ static bool make_frames(void *context, uint32_t part, struct piece *piece, struc
     for (uint32_t i = 0; ok && i < count; i++) {
         const uint32_t index = video->run->job.video.first + first + i;
         if (!video->run->is_finished[first + i])
-            ok = draw_frame(video->run, index, &output, error);
+            ok = make_frame(video->run, index, &output, error);
         ends[i] = output.length;
     }
     if (ok)
@@ -122,18 +132,17 @@ static bool write_frame(struct running_job *run, uint32_t index, const uint8_t *
 {
     if (length == 0) /* it was there already */
         return true;
-    if (!open_frame_file(run, index, error))
+    if (!begin_frame(run, index, error))
         return false;
-    if (!output_write(run->output, bytes, length, error))
-        return false;
-    return commit_frame_file(run, error);
+    const bool ok = output_write(run->output, bytes, length, error);
+    return end_frame(run, ok, error);
 }
 
 static bool write_frames(void *context, const struct piece *piece, struct error *error)
 {
     struct shared_video *video = context;
     struct running_job *run = video->run;
-    const size_t count = smaller(video->frames - video->written, video->part_frames);
+    const size_t count = piece->span;
     uint64_t ends[LONGEST_PART], start = 0;
     memcpy(ends, piece->bytes + piece->length - count * sizeof *ends, count * sizeof *ends);
     for (size_t i = 0; i < count; i++) {
@@ -148,21 +157,65 @@ static bool write_frames(void *context, const struct piece *piece, struct error 
 
 static bool share_video(struct running_job *run, struct rank_stats *work, struct error *error)
 {
-    struct shared_video video = {.run = run,
-                                 .frames = job_frame_count(&run->job),
-                                 .part_frames = frames_in_a_part(&run->job)};
-    const struct parts parts = {.count = (video.frames - 1) / video.part_frames + 1,
+    struct shared_video video = {.run = run};
+    const uint32_t span = frames_in_a_part(&run->job);
+    const struct parts parts = {.count = job_frame_count(&run->job),
+                                .least_span = span,
+                                .most_span = span,
                                 .make = make_frames,
                                 .context = &video,
                                 .sink = {.write = write_frames, .context = &video}};
     const bool has_begun = begin_video(run, own_rank() == 0, error);
     if (!ranks_agree(has_begun, error))
         return false;
-    ranks_broadcast(run->is_finished, video.frames * sizeof(bool));
+    ranks_broadcast(run->is_finished, parts.count * sizeof(bool));
     return deal_parts(&parts, run->control, work, error);
 }
 
 /* ---- The whole job. */
+
+/* A reference orbit does not depend on the colours, so if the limit is known, the other ranks need
+ * not wait for rank 0 before they compute theirs. */
+static bool compute_reference(struct running_job *run, struct error *error)
+{
+    const struct scene deepest = deepest_scene(&run->job);
+    if (deepest.iterations == AUTO_ITERATIONS || run->job.samples_path ||
+        !view_is_deep(&deepest.view))
+        return true;
+    if (!job_open_engine(run, error))
+        return false;
+    const struct plan_request request = request_for_scene(&deepest);
+    struct plan *plan = engine_plan(run->surveyor.engine, &request, run->control, error);
+    const bool ok = plan != NULL;
+    plan_free(plan);
+    return ok;
+}
+
+/* Together. */
+static void broadcast_settled(struct running_job *run)
+{
+    struct settled *settled = job_settled(run);
+    size_t size = settled_size(settled);
+    ranks_broadcast(&size, sizeof size);
+    settled = reallocate(settled, size);
+    ranks_broadcast(settled, size);
+    job_take_settled(run, settled);
+    free(settled);
+}
+
+/* Together. Only rank 0 surveys. The first broadcast has any limit from an earlier run's part. */
+static bool prepare_ranks(struct running_job *run, struct error *error)
+{
+    const bool surveys = own_rank() == 0;
+    run->surveyor.omits_extras |= !surveys;
+    broadcast_settled(run);
+    bool ok = surveys ? job_prepare(run, error) : compute_reference(run, error);
+    if (!ranks_agree(ok, error))
+        return false;
+    broadcast_settled(run);
+    ok = surveys ? true : job_prepare(run, error);
+    return ranks_agree(ok, error);
+}
 
 static void gather_stats(struct job_stats *stats, struct rank_stats work)
 {
@@ -186,13 +239,10 @@ bool ranks_run_job(const struct job *job, const struct control *control, struct 
     struct running_job run;
     struct rank_stats work = {0};
     job_open(&run, job, control, stats);
-    /* The others would otherwise survey the view before they heard of an unwritable output. */
     bool ok = own_rank() == 0 ? job_open_output(&run, error) : true;
     ok = ranks_agree(ok, error);
-    if (ok) {
-        const bool is_prepared = job_prepare(&run, error);
-        ok = ranks_agree(is_prepared, error);
-    }
+    if (ok)
+        ok = prepare_ranks(&run, error);
     if (ok && job->video.frames)
         ok = share_video(&run, &work, error);
     else if (ok)

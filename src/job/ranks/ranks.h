@@ -40,11 +40,13 @@ void back_off(long *nanoseconds);
 
 /* ---- deal_mpi.c */
 
-/* Numbered parts, which any rank can make and rank 0 takes in order. */
+/* Numbered bands or frames. Any rank can make a part of them, and rank 0 takes the parts in order.
+ */
 struct parts {
     uint32_t count;
+    uint32_t least_span, most_span; /* of a part; it has the fewer where they are slow to make */
     /* The piece is to be freed either way. */
-    bool (*make)(void *context, uint32_t part, struct piece *piece, struct error *error);
+    bool (*make)(void *context, struct assignment part, struct piece *piece, struct error *error);
     void *context;
     struct piece_sink sink;
 };

@@ -29,6 +29,9 @@ static const double SLOW_STRETCHES = 1, RAMP_STRETCHES = 6;
 /* A profile changes while what is new is still small. */
 static const double LAG_STRETCHES = 1;
 
+/* The deepest view is what the video is for, and grows from a speck in about so many. */
+enum { ARRIVAL_STRETCHES = 5 };
+
 /* A shorter zoom is all opening and arrival. */
 static const double LEAST_OCTAVES = 12;
 
@@ -150,7 +153,8 @@ static void grade_stretches(struct job *job, const struct profile *profiles, siz
 {
     double *novelties = allocate_zeroed(count * sizeof *novelties);
     find_novelties(profiles, count, novelties);
-    novelties[count - 1] = 1; /* it is what the video is for */
+    for (size_t i = count - ARRIVAL_STRETCHES; i < count; i++)
+        novelties[i] = 1;
     for (size_t i = 0; i < count; i++)
         job->video.novelty.grades[camera_zooms_out(job) ? count - 1 - i : i] =
             (char)('a' + lround(TOP_NOVELTY * novelty_nearby(novelties, count, i)));

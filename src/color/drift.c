@@ -22,7 +22,7 @@ ALWAYS_INLINE float light_of_root(float root)
 
 /* The colour is turned about the grey axis, among the square roots of its light, which are nearly
  * even to the eye. Grey is then added or taken away, to bring back its luma. */
-VECTORISED void drift_apply(const struct samples *samples, struct light *colors)
+VECTORISED static void turn_hues(const struct samples *samples, struct light *colors)
 {
     KEEP_FRAME();
 #pragma omp simd
@@ -40,4 +40,9 @@ VECTORISED void drift_apply(const struct samples *samples, struct light *colors)
         channel[1] = escapes ? light_of_root(new_green + grey) : channel[1];
         channel[2] = escapes ? light_of_root(new_blue + grey) : channel[2];
     }
+}
+
+void drift_apply(const struct samples *samples, struct light *colors)
+{
+    turn_hues(samples, colors);
 }

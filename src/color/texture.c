@@ -97,7 +97,8 @@ float texture_smooth_steepness(struct texture texture)
 /* More samples turn what is too fine into an even tone, but no finer than a pixel can show. */
 float texture_faded_steepness(struct texture texture, uint32_t antialias)
 {
-    return SHOWN[texture.kind].faded * (antialias > 1 ? 2 : 1) / sqrtf((float)texture.density);
+    return SHOWN[texture.kind].faded * (antialias > 1 ? 2.0F : 1.0F) /
+           sqrtf((float)texture.density);
 }
 
 /* A sum has no bound, and where it is large it would be plain black or white. So it is folded into

@@ -283,10 +283,10 @@ ISA_FUNCTION void ISA(advance_derivatives)(const struct pixel_list *pixels,
     going##k = mask_and(going##k, vec_at_most(vec_splat(least_norm_at(&leaf, n, stepper)), \
                                               whole_norm(x##k, y##k, leaf.reference[n])));
 #define RECORD(k)                                                                         \
-    vec_store(CHAIN(trail->x[n], k) - range.first,                                        \
+    vec_store(trail->x[n] + (CHAIN(0, k) - range.first),                                  \
               is_watched ? vec_select(going##k, vec_add(x##k, z_re), vec_splat(HUGE_VAL)) \
                          : vec_add(x##k, z_re));                                          \
-    vec_store(CHAIN(trail->y[n], k) - range.first, vec_add(y##k, z_im));
+    vec_store(trail->y[n] + (CHAIN(0, k) - range.first), vec_add(y##k, z_im));
 #define END(k)                   \
     if (CHAIN(0, k) < range.end) \
         rebased |= (~mask_bits(going##k) & low_bits(vec_lanes())) << (CHAIN(0, k) - range.first);

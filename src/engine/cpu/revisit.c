@@ -18,6 +18,8 @@ bool revisit_scratch_reserve(struct revisit_scratch *scratch, size_t capacity)
     if (!deep_scratch_reserve(&scratch->deep, capacity))
         return false;
     scratch->trail = aligned_alloc(CACHE_LINE, sizeof *scratch->trail);
+    if (scratch->trail)
+        memset(scratch->trail, 0, sizeof *scratch->trail); /* its spare lanes are read too */
     return scratch->trail != NULL;
 }
 

@@ -12,9 +12,9 @@
 #define STORE(k)                         \
     vec_store(CHAIN(orbits.x, k), x##k); \
     vec_store(CHAIN(orbits.y, k), y##k);
-#define RECORD(k)                                   \
-    vec_store(CHAIN(trail->x[n], k) - first, x##k); \
-    vec_store(CHAIN(trail->y[n], k) - first, y##k);
+#define RECORD(k)                                         \
+    vec_store(trail->x[n] + (CHAIN(0, k) - first), x##k); \
+    vec_store(trail->y[n] + (CHAIN(0, k) - first), y##k);
 /* The lanes beyond the end are other orbits. */
 #define STORE_OWN(k)                                                             \
     store_lanes(CHAIN(orbits.x, k), x##k, mask_before(CHAIN(0, k), end), false); \

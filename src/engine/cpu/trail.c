@@ -133,8 +133,8 @@ ALWAYS_INLINE int64_t first_row_of(const struct trail_orbits *orbits)
     return (int64_t)at_least(youngest - TAIL_LENGTH - 1, 0);
 }
 
-VECTORISED void add_terms(struct texture texture, const struct trail *trail, int64_t steps,
-                          struct trail_orbits *orbits)
+VECTORISED static void add_rows(struct texture texture, const struct trail *trail, int64_t steps,
+                                struct trail_orbits *orbits)
 {
     KEEP_FRAME();
     struct row row = {.count = (orbits->count + 15) / 16 * 16};
@@ -153,18 +153,29 @@ VECTORISED void add_terms(struct texture texture, const struct trail *trail, int
         else
             add_to_sums(&row, (float)(n + 1), orbits);
     }
+}
+
+void add_terms(struct texture texture, const struct trail *trail, int64_t steps,
+               struct trail_orbits *orbits)
+{
+    add_rows(texture, trail, steps, orbits);
     for (size_t i = 0; i < orbits->count; i++)
         orbits->age[i] -= (float)steps;
 }
 
 /* Terms are nearly independent, so over this root their sum has the same contrast at any length. */
-VECTORISED void finish_tails(struct texture texture, const double *counts, const float *fractions,
-                             size_t length, float *values)
+VECTORISED static void even_out_sums(const double *counts, const float *fractions, size_t length,
+                                     float *values)
 {
     KEEP_FRAME();
-    if (texture.kind == TEXTURE_TRAP)
-        return;
 #pragma omp simd
     for (size_t i = 0; i < length; i++)
         values[i] /= sqrtf(MEAN_SQUARED_WEIGHT * tail_span(counts[i], fractions[i]));
+}
+
+void finish_tails(struct texture texture, const double *counts, const float *fractions,
+                  size_t length, float *values)
+{
+    if (texture.kind != TEXTURE_TRAP)
+        even_out_sums(counts, fractions, length, values);
 }

@@ -142,7 +142,8 @@ static void warn_of_idle_flags(struct settings *settings)
                               "--coloring distance");
     const bool tunes_texture = set_by_flag(settings, OPTION_TEXTURE_STRENGTH) ||
                                set_by_flag(settings, OPTION_TEXTURE_DENSITY);
-    if (tunes_texture && look->texture.kind == TEXTURE_NONE)
+    const bool look_may_change = settings_given(settings, OPTION_DISCOVER);
+    if (tunes_texture && look->texture.kind == TEXTURE_NONE && !look_may_change)
         add_warning(settings,
                     "--texture-strength and --texture-density have no effect without --texture");
     const struct method *method = &settings->job.method;
@@ -152,7 +153,7 @@ static void warn_of_idle_flags(struct settings *settings)
                     "--shortcuts has no effect with the %s kernel at this zoom; --kernel portable "
                     "is plain C that has them",
                     method->kernel->name);
-    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+    for (enum option_id id = 0; id < OPTION_COUNT && !look_may_change; id++) {
         const struct option_row *row = option_at(id);
         if (set_by_flag(settings, id) && (row->needs_shade & ~(unsigned)look->shade))
             add_warning(settings, "--%s has no effect without --shade %s", row->name,

@@ -42,6 +42,16 @@ test_find_reports_its_period_or_exits_1() {
     cmp a.png b.png
 }
 
+test_a_discovery_keeps_the_look_that_is_given() {
+    needs_deep_zoom
+    local seed
+    for seed in 1 2 3 4 5 6; do
+        mandelbrot --discover $seed -z 1e9 -i 100 -p ember --light-angle 9 --texture none --save a.txt 2>log
+        [[ $(cat a.txt) != *@(reverse|color-drift|texture)* ]] || fail "$(cat a.txt)"
+        [[ $(cat log) != *'no effect'* ]]
+    done
+}
+
 test_a_seed_names_one_place() {
     needs_deep_zoom
     mandelbrot -q --discover 7 -i 100 --save a.txt

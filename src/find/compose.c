@@ -116,11 +116,12 @@ struct composition compose_spiral(struct random *random, struct view *view)
 struct composition compose_minibrot(struct random *random, const struct formula *formula,
                                     struct view *view)
 {
-    magnify(random, view, 0.9, 1.4);
-    const struct point at = point_at(random_real(random, -0.15, 0.4), 0);
+    const bool is_ship = formula_has_creases(formula); /* whose masts need room above */
+    magnify(random, view, is_ship ? 0.75 : 0.9, is_ship ? 1.05 : 1.4);
+    const struct point at = point_at(random_real(random, -0.15, 0.4), is_ship ? -0.17 : 0);
     struct composition composition = show_at(view, complex_make(0, 0, 0), at);
     composition.reach = point_at(fabs(at.re) + 0.6, 0.5);
-    composition.is_upright = formula_has_creases(formula);
+    composition.is_upright = is_ship;
     return composition;
 }
 

@@ -119,22 +119,36 @@ ALWAYS_INLINE uint8_t *put_level(uint8_t *bytes, float share, float threshold, b
     return bytes;
 }
 
+/* The bytes begin at pixel `first`. This is inlined so that each usual kind of pixel has its own
+ * loop. */
+ALWAYS_INLINE void quantise_pixels(struct quantiser quantiser, const struct light *colors,
+                                   uint32_t first, size_t end, uint8_t *bytes)
+{
+    for (uint32_t i = first; i < end; i++) {
+        const float *channel = colors[i].channel;
+        const float threshold =
+            quantiser.dithers ? dither_threshold(quantiser.x + i, quantiser.y) : 0.5F;
+        for (int c = 0; c < 3; c++)
+            bytes = put_level(bytes, channel[c], threshold, quantiser.is_16_bit);
+        if (quantiser.has_alpha)
+            bytes = put_level(bytes, 1 - channel[TRANSPARENCY], 0.5F, quantiser.is_16_bit);
+    }
+}
+
 void quantise_row(struct quantiser quantiser, const struct light *colors, size_t length,
                   uint8_t *bytes)
 {
     KEEP_FRAME();
-    const bool is_plain = !quantiser.is_16_bit && !quantiser.has_alpha && !quantiser.dithers;
-    /* The last pixel is left to the loop below, since the byte after it may be another tile's. */
-    const uint32_t quick = is_plain ? (uint32_t)length - 1 : 0;
-    quantise_quickly(colors, quick, bytes);
-    bytes += 3 * (size_t)quick;
-    for (uint32_t i = quick; i < length; i++) {
-        const float threshold =
-            quantiser.dithers ? dither_threshold(quantiser.x + i, quantiser.y) : 0.5F;
-        for (int c = 0; c < 3; c++)
-            bytes = put_level(bytes, colors[i].channel[c], threshold, quantiser.is_16_bit);
-        if (quantiser.has_alpha)
-            bytes =
-                put_level(bytes, 1 - colors[i].channel[TRANSPARENCY], 0.5F, quantiser.is_16_bit);
+    if (quantiser.has_alpha) {
+        quantise_pixels(quantiser, colors, 0, length, bytes);
+        return;
     }
+    if (quantiser.is_16_bit) {
+        quantise_pixels(quantiser, colors, 0, length, bytes);
+        return;
+    }
+    /* The last pixel is left to the slow loop, since the byte after it may be another tile's. */
+    const uint32_t quick = quantiser.dithers ? 0 : (uint32_t)length - 1;
+    quantise_quickly(colors, quick, bytes);
+    quantise_pixels(quantiser, colors, quick, length, bytes + 3 * (size_t)quick);
 }

@@ -64,20 +64,27 @@ VECTORISED static void find_nearest_entries(const float *indices, size_t length,
     }
 }
 
+/* Four bytes are one store. The next pixel overwrites an alpha that is not wanted. */
+ALWAYS_INLINE void copy_entries(const struct color_table *table, const int32_t *entries,
+                                size_t length, size_t pixel_size, uint8_t *rgb)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i + 1 < length; i++, rgb += pixel_size)
+        memcpy(rgb, table->rgb[entries[i]], 4);
+    memcpy(rgb, table->rgb[entries[length - 1]], pixel_size);
+}
+
 void color_table_rgb(const struct color_table *table, const float *indices, size_t length,
                      uint8_t *rgb)
 {
-    const size_t pixel_size = table->has_transparency ? 4 : 3;
     int32_t entries[COLOR_CHUNK];
     for (size_t first = 0; first < length; first += COLOR_CHUNK) {
         const size_t count = smaller(length - first, COLOR_CHUNK);
         find_nearest_entries(indices + first, count, entries);
-        /* Four bytes are one store. The next pixel overwrites an alpha that is not wanted. */
-#pragma GCC unroll 4
-        for (size_t i = 0; i + 1 < count; i++, rgb += pixel_size)
-            memcpy(rgb, table->rgb[entries[i]], 4);
-        memcpy(rgb, table->rgb[entries[count - 1]], pixel_size);
-        rgb += pixel_size;
+        if (table->has_transparency)
+            copy_entries(table, entries, count, 4, rgb + 4 * first);
+        else
+            copy_entries(table, entries, count, 3, rgb + 3 * first);
     }
 }
 

@@ -42,8 +42,10 @@ VECTORISED static void measure_deviations(const float *channels, ptrdiff_t row, 
 /* Without a branch, which would be mispredicted along every edge. */
 static bool is_rough(const float deviations[4])
 {
-    return (deviations[0] > 2 * ROUGHNESS) | (deviations[1] > 2 * ROUGHNESS) |
-           (deviations[2] > 2 * ROUGHNESS) | (deviations[TRANSPARENCY] > 2 * ROUGHNESS);
+    typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    const halves are_rough = (halves)(*(const quad *)deviations > 2 * ROUGHNESS);
+    return (are_rough[0] | are_rough[1]) != 0;
 }
 
 void list_rough_pixels(struct canvas *canvas)

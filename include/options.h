@@ -5,7 +5,7 @@
 
 #include "exchange.h"
 
-#define MANDELBROT_VERSION "0.3.0"
+#define MANDELBROT_VERSION "0.4.0"
 
 /* Refuses, in the words of the flags, a picture that the job's format cannot hold, and a frame or
  * keyframe that its kernel, its fractal or this build cannot reach. */

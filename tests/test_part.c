@@ -53,7 +53,7 @@ static void interfere(void *context, const char *task, double share)
         return;
     run->is_doomed = true;
     for (int tries = 0; run->waits_for_part && job_kept_share(&run->job) == 0; tries++) {
-        if (tries > 60000)
+        if (tries > 20000)
             _exit(EXIT_FAILURE);
         usleep(1000);
     }

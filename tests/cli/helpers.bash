@@ -89,6 +89,7 @@ wait_until() {
         kill -0 $! || break
         sleep 0.02
     done
+    kill $! || true # it may be endless
     fail "never true: $*"
 }
 

@@ -86,12 +86,16 @@ static void what_does_not_carry_over_is_named(void **state)
         {"--save a.kfr -p ember --coloring bands --color-period 9", NULL},
         {"--save a.f3.toml -p ember --shade relief",
          "a.f3.toml: not carried over: --palette, --shade"},
+        {"--save a.f3.toml --formula (0.96+0.28i)*z^2+c",
+         "the last digits of the formula's constants"},
+        {"--save a.kfr --inside transparent", "not carried over: --inside"},
         {"--save a.kfr --coloring histogram -s 4k",
          "--coloring, --size, colours fitted to the view"}};
     struct settings settings;
     struct error error;
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         assert_true(try_options(&settings, &error, CASES[i][0]));
+        assert_true(settings_apply_moves(&settings, &(struct control){0}, &error));
         const char *warning = settings_warning(&settings, 0);
         assert_int_equal(warning != NULL, CASES[i][1] != NULL);
         if (warning)

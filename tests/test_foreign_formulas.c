@@ -126,8 +126,6 @@ static void formulas_come_back_from_their_files(void **state)
 
 static void a_typed_rotation_goes_out_only_while_its_rounding_is_unseen(void **state)
 {
-    assert_true(open_with("", "--formula (0.96+0.28i)*z^2+c --save a.f3.toml"));
-    assert_contains(message, "the last digits of the formula's constants");
     struct job job = job_from("-i 9 --formula (0.96+0.28i)*z^2+c");
     struct error error;
     assert_true(recipe_save(&job, scratch_path("a.f3.toml"), &error));

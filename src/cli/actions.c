@@ -20,6 +20,14 @@ static void print_found(const struct job *job)
     fprintf(stderr, ", at zoom %s\n", zoom);
 }
 
+/* Prints the warnings that the settings have gathered, and forgets them. */
+static void flush_warnings(struct settings *settings)
+{
+    for (size_t i = 0; !settings->is_quiet && settings_warning(settings, i); i++)
+        print_warning("%s", settings_warning(settings, i));
+    settings->warning_count = 0;
+}
+
 /* --goto, --zoom-by, --find and --discover. It says what was found. */
 static bool apply_moves(struct settings *settings, struct error *error)
 {
@@ -30,6 +38,7 @@ static bool apply_moves(struct settings *settings, struct error *error)
     if (ok)
         ok = settings_take_colors(settings, &control, error);
     progress_bar_stop(&bar);
+    flush_warnings(settings);
     if (!ok || job->found.period == 0)
         return ok;
 
@@ -174,6 +183,7 @@ static bool save_and_show(struct settings *settings, struct error *error)
 {
     if (settings->explores && !explore_in_terminal(settings, error))
         return false;
+    flush_warnings(settings);
     settings->job.keeps_part = true;
     if (settings->writes_file && !job_check(&settings->job, error))
         return false;
@@ -196,8 +206,7 @@ bool run_action(struct settings *settings, struct error *error)
                                                [GENERATE_BASH] = print_bash_completions,
                                                [GENERATE_ZSH] = print_zsh_completions,
                                                [GENERATE_FISH] = print_fish_completions};
-    for (size_t i = 0; !settings->is_quiet && settings_warning(settings, i); i++)
-        print_warning("%s", settings_warning(settings, i));
+    flush_warnings(settings);
     if (settings->action <= ACTION_DRY_RUN && !apply_moves(settings, error))
         return false;
     switch (settings->action) {

@@ -118,8 +118,9 @@ bool export_holds_option(const struct export_format *format, const struct job *j
     const enum coloring coloring = job->scene.look.coloring;
     if (id == OPTION_COLORING)
         return format->holds_colors && (coloring == COLORING_SMOOTH || coloring == COLORING_BANDS);
-    if (id == OPTION_PALETTE || id == OPTION_COLOR_PERIOD || id == OPTION_COLOR_OFFSET ||
-        id == OPTION_INSIDE)
+    if (id == OPTION_INSIDE)
+        return format->holds_colors && !job->scene.look.is_inside_transparent;
+    if (id == OPTION_PALETTE || id == OPTION_COLOR_PERIOD || id == OPTION_COLOR_OFFSET)
         return format->holds_colors;
     return id == OPTION_BAILOUT || (id == OPTION_SIZE && format->holds_size);
 }

@@ -113,7 +113,10 @@ static bool starts_from_frame(const struct settings *settings)
 bool settings_follow_centre(struct settings *settings, struct error *error)
 {
     settings->moves.are_applied = true;
-    return settings->job.video.frames ? settings_finish_picture(settings, error) : true;
+    if (settings->job.video.frames && !settings_finish_picture(settings, error))
+        return false;
+    warn_of_export_losses(settings);
+    return true;
 }
 
 static bool move_and_find(struct settings *settings, const struct control *control,

@@ -111,14 +111,20 @@ static void write_loss(struct listing *listing, const struct option_row *row, co
         fprintf(listing->stream, ", --%s", row->name);
 }
 
-bool check_export(struct settings *settings, struct error *error)
+bool check_export(const struct settings *settings, struct error *error)
+{
+    const char *lack = settings->moves.enters_julia_set
+                           ? "a Julia set"
+                           : export_lack(settings->export_format, &settings->job.scene);
+    return lack ? refuse_export(settings->save_path, lack, error) : true;
+}
+
+void warn_of_export_losses(struct settings *settings)
 {
     const struct export_format *format = settings->export_format;
     const struct job *job = &settings->job;
-    const char *lack =
-        settings->moves.enters_julia_set ? "a Julia set" : export_lack(format, &job->scene);
-    if (lack)
-        return refuse_export(settings->save_path, lack, error);
+    if (!format || export_lack(format, &job->scene))
+        return;
     const bool rounds = export_rounds_constants(format, &job->scene.formula);
     const bool loses_fit = format->holds_colors && job->scene.look.period == 0;
     const struct job plain = without_choices(job);
@@ -130,5 +136,4 @@ bool check_export(struct settings *settings, struct error *error)
         add_warning(settings, "%.250s: not carried over: %s", settings->save_path,
                     losses + strlen(", "));
     free(losses);
-    return true;
 }

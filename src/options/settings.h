@@ -107,7 +107,10 @@ void choose_samples(struct settings *settings);
 
 /* ---- recipe.c */
 
-/* Refuses a fractal that the format of --save lacks, and warns of the options that it lacks. */
-bool check_export(struct settings *settings, struct error *error);
+/* Refuses a fractal that the format of --save lacks. */
+bool check_export(const struct settings *settings, struct error *error);
+
+/* Names the options that it lacks. Discovering and exploring change those, so this follows them. */
+void warn_of_export_losses(struct settings *settings);
 
 #endif

@@ -52,6 +52,12 @@ test_a_discovery_keeps_the_look_that_is_given() {
     done
 }
 
+test_a_discovery_says_what_another_format_loses() {
+    needs_deep_zoom
+    mandelbrot --discover 1 -z 1e9 -i 100 --save a.f3.toml 2>log
+    [[ $(grep -c 'not carried over: --palette' log) == 1 ]] || fail "$(cat log)"
+}
+
 test_a_seed_names_one_place() {
     needs_deep_zoom
     mandelbrot -q --discover 7 -i 100 --save a.txt

@@ -261,6 +261,26 @@ static void textures_fade_in_lace_and_show_elsewhere(void **state)
     free(distances);
 }
 
+/* At this size, each of these has lines that are about a pixel apart, or closer. */
+static void cells_and_rays_fade_before_they_alias(void **state)
+{
+    static const char *const FINE[] = {"--power 16", "--bailout 1e100", "--texture-density 20"};
+    for (size_t i = 0; i < 2 * COUNT_OF(FINE); i++) {
+        struct job job = job_from("-s 30x20 -c 0,0 -z 1.3 -i 99 --color-period 9 --dither %s "
+                                  "--texture %s",
+                                  FINE[i / 2], i % 2 ? "rays" : "cells");
+        uint8_t *rgb = render_rgb(job);
+        job.scene.look.texture.kind = TEXTURE_NONE;
+        uint8_t *plain = render_rgb(job);
+        size_t change = 0;
+        for (size_t k = 0; k < 3 * pixels_in(&job); k++)
+            change += (size_t)abs(rgb[k] - plain[k]);
+        assert_in_range(change, 0, pixels_in(&job) / 2);
+        free(rgb);
+        free(plain);
+    }
+}
+
 /* So that it holds still in a video. The middle pixel of three by three has the same centre. */
 static void a_value_depends_only_on_its_point(void **state)
 {
@@ -312,6 +332,7 @@ int main(void)
         cmocka_unit_test(kernels_and_threads_agree),
         cmocka_unit_test(bands_have_no_seams),
         cmocka_unit_test(textures_fade_in_lace_and_show_elsewhere),
+        cmocka_unit_test(cells_and_rays_fade_before_they_alias),
         cmocka_unit_test(a_value_depends_only_on_its_point),
         cmocka_unit_test(drift_turns_hues_and_keeps_the_lowest_counts),
     };

@@ -5,9 +5,6 @@
 #include "numeric/smoothstep.h"
 #include "numeric/turns.h"
 
-/* At a density of 1: the pairs of cells, and the rays, in a turn of the last z. */
-static const double CELL_PAIRS = 1, RAYS = 1;
-
 /* The least share of a cell's width that is bevelled, and half the share of a turn that a ray has.
  */
 static const float CELL_BEVEL = 0.08F, RAY_WIDTH = 0.16F;
@@ -69,6 +66,12 @@ static float rays_at(const struct formula *formula, const struct samples *sample
     return ray_at(turns, rays) * (1 - share) + ray_at(next_turns, rays) * share;
 }
 
+/* The pairs of cells, or the rays, in a turn of the last z. */
+static float lines_in_a_turn(struct texture texture)
+{
+    return (float)ceil(texture.density);
+}
+
 void texture_values(struct texture texture, const struct formula *formula,
                     const struct samples *samples, float *values)
 {
@@ -77,7 +80,7 @@ void texture_values(struct texture texture, const struct formula *formula,
         return;
     }
     const bool is_cells = texture.kind == TEXTURE_CELLS;
-    const float in_a_turn = (float)ceil((is_cells ? CELL_PAIRS : RAYS) * texture.density);
+    const float in_a_turn = lines_in_a_turn(texture);
     for (size_t i = 0; i < samples->length; i++) {
         const float steepness = samples->steepness ? samples->steepness[i] : 0;
         if (!sample_escapes(samples, i))
@@ -97,8 +100,9 @@ float texture_smooth_steepness(struct texture texture)
 /* More samples turn what is too fine into an even tone, but no finer than a pixel can show. */
 float texture_faded_steepness(struct texture texture, uint32_t antialias)
 {
-    return SHOWN[texture.kind].faded * (antialias > 1 ? 2.0F : 1.0F) /
-           sqrtf((float)texture.density);
+    const float fineness =
+        texture_needs_tail(texture) ? sqrtf((float)texture.density) : lines_in_a_turn(texture);
+    return SHOWN[texture.kind].faded * (antialias > 1 ? 2.0F : 1.0F) / fineness;
 }
 
 /* A sum has no bound, and where it is large it would be plain black or white. So it is folded into

@@ -61,18 +61,34 @@ static void measure_centres(const struct canvas *canvas)
     memcpy(samples->steepness, canvas->steepness, samples->length * sizeof *samples->steepness);
 }
 
+/* Cells and rays follow the angle of the last z. At one steepness, that turns from pixel to pixel
+ * in proportion to log(power) log|z|, where |z| is up to bailout^power. This says how many times as
+ * fast that is as at a power of 2 and a bailout of 256. Recipes rely on it. */
+static float relative_fineness(const struct scene *scene)
+{
+    if (texture_needs_tail(scene->look.texture))
+        return 1;
+    double power = 2;
+    for (int phase = 0; phase < formula_cycle_length(&scene->formula); phase++)
+        power = fmax(power, formula_degree(&scene->formula, phase));
+    const double usual = 2 * 8;
+    return (float)fmax(precise_log2(power) * power * precise_log2(scene->bailout) / usual, 1);
+}
+
 /* A keyframe's pixels are not those of the frames that are made from it. */
 static float faded_steepness(const struct frame *frame)
 {
     const struct scene *scene = &frame->scene;
     return texture_faded_steepness(scene->look.texture, scene->view.antialias) /
-           frame->lighting.pixel;
+           (frame->lighting.pixel * relative_fineness(scene));
 }
 
 float rough_steepness(const struct frame *frame)
 {
-    struct texture texture = frame->scene.look.texture;
-    return texture.kind == TEXTURE_NONE ? EDGE / 2 : texture_smooth_steepness(texture);
+    const struct scene *scene = &frame->scene;
+    if (scene->look.texture.kind == TEXTURE_NONE)
+        return EDGE / 2;
+    return texture_smooth_steepness(scene->look.texture) / relative_fineness(scene);
 }
 
 bool find_details(struct canvas *canvas, struct band_worker *worker)

@@ -51,9 +51,10 @@ static void an_eased_video_opens_on_the_whole_set_and_glides(void **state)
 
 static void the_opening_holds_the_whole_set_at_any_angle(void **state)
 {
-    for (int degrees = 0; degrees < 180; degrees += 15) {
-        struct job job = job_from("-c 0,1 -z 99 -i 40 -s %s --frames 9 --ease --rotate %d",
-                                  degrees % 2 ? "80x45" : "45x80", degrees);
+    for (int degrees = 0; degrees < 360; degrees += 15) {
+        struct job job =
+            job_from("-c 0.3,0.1 -z 99 -i 40 -s %s --frames 9 %s --rotate %d",
+                     degrees % 2 ? "80x45" : "45x80", degrees < 180 ? "--ease" : "", degrees);
         const struct scene borrowed = job.scene;
         job.scene = scene_copy(&borrowed);
         job_move_to_first_frame(&job);

@@ -41,6 +41,19 @@ bool check_loop(const struct settings *settings, struct error *error)
     return true;
 }
 
+/* An endless zoom's recipe holds numbers that were chosen to match each other. */
+static bool overrides_spiral_loop(const struct settings *settings)
+{
+    static const enum option_id MATCHED[] = {OPTION_CENTER,    OPTION_ZOOM,        OPTION_STRETCH,
+                                             OPTION_ZOOM_FROM, OPTION_GOTO,        OPTION_ZOOM_BY,
+                                             OPTION_SPIN,      OPTION_COLOR_PERIOD};
+    for (size_t i = 0; i < COUNT_OF(MATCHED); i++) {
+        if (set_by_flag(settings, MATCHED[i]))
+            return true;
+    }
+    return false;
+}
+
 void warn_of_open_loop(struct settings *settings)
 {
     const struct job *job = &settings->job;
@@ -50,7 +63,7 @@ void warn_of_open_loop(struct settings *settings)
         return;
     const bool is_about_zero = view->centre_re.value == 0 && view->centre_im.value == 0;
     if (video_octaves(job) != 0) {
-        if (!job_zooms_endlessly(job))
+        if (!job_zooms_endlessly(job) || overrides_spiral_loop(settings))
             add_warning(settings, "a --loop that zooms will not join, except with --find spiral");
     } else if (video->color_cycles != round(video->color_cycles)) {
         add_warning(settings, "the --loop will not join, since --color-cycle is no whole number");

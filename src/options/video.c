@@ -28,17 +28,33 @@ static bool check_still(const struct settings *settings, struct error *error)
     return true;
 }
 
-/* A frame that is centred on the target must reach from there to the far side of the set. The
- * Mandelbrot set lies within 1.35 by 1.25 of -0.75, and the others are taken as 2 by 1.5 about 0.
- */
-static double zoom_about_target(const struct scene *scene)
+/* The first frame's rightward direction, in the plane. */
+static struct point first_turn(const struct job *job)
 {
-    const struct view *view = &scene->view;
+    const double rotation = job->scene.view.rotation - job->video.spin;
+    return view_matrix(&(struct view){.rotation = rotation}).right;
+}
+
+/* How far the set reaches from the target, either way along a direction. The Mandelbrot set lies
+ * within an ellipse of 1.35 by 1.25 about -0.75, and the others are taken as 2 by 1.5 about 0. */
+static double reach_along(const struct scene *scene, struct point direction)
+{
     const bool is_classic_set = is_classic(&scene->formula);
-    const double reach_re = is_classic_set ? fabs(view->centre_re.value + 0.75) + 1.35
-                                           : fabs(view->centre_re.value) + 2;
-    const double reach_im = fabs(view->centre_im.value) + (is_classic_set ? 1.25 : 1.5);
-    return fmax(LEAST_ZOOM, 2 / fmax(reach_im, reach_re * view->height / view->width));
+    const struct point radii = is_classic_set ? point_at(1.35, 1.25) : point_at(2, 1.5);
+    const double re = scene->view.centre_re.value + (is_classic_set ? 0.75 : 0);
+    const double im = scene->view.centre_im.value;
+    return fabs(re * direction.re + im * direction.im) +
+           hypot(radii.re * direction.re, radii.im * direction.im);
+}
+
+/* A frame that is centred on the target must reach from there to the far side of the set. */
+static double zoom_about_target(const struct job *job)
+{
+    const struct view *view = &job->scene.view;
+    const struct point turn = first_turn(job);
+    const double across = reach_along(&job->scene, turn);
+    const double upward = reach_along(&job->scene, point_at(-turn.im, turn.re));
+    return fmax(LEAST_ZOOM, 2 / fmax(upward, across * view->height / view->width));
 }
 
 /* A loop or a Julia set's path shows one view, unless it is told to zoom. */
@@ -72,8 +88,7 @@ static bool can_drift(const struct job *job, struct floatexp first_zoom)
 static double share_that_fits(const struct job *job)
 {
     const struct view *view = &job->scene.view;
-    const struct point turn =
-        view_matrix(&(struct view){.rotation = view->rotation - job->video.spin}).right;
+    const struct point turn = first_turn(job);
     const double across = hypot(LEAST_ASPECT * turn.re, turn.im);
     const double upward = hypot(turn.re, LEAST_ASPECT * turn.im);
     return fmin(1 / upward, view->width / (across * view->height));
@@ -90,7 +105,7 @@ static bool choose_first_zoom(struct settings *settings, const struct home *whol
         return settings_set(settings, OPTION_ZOOM_FROM, job->scene.view.zoom_text, error);
     double zoom = strtod(whole->zoom, NULL) * share_that_fits(job);
     if (!can_drift(job, floatexp_make(zoom, 0)))
-        zoom = zoom_about_target(&job->scene);
+        zoom = zoom_about_target(job);
     char text[32];
     snprintf(text, sizeof text, "%.2g", zoom);
     return settings_set(settings, OPTION_ZOOM_FROM, text, error);
@@ -120,6 +135,11 @@ static bool count_frames(struct settings *settings, struct error *error)
     const enum option_id id = settings->length_option;
     if (id != OPTION_SECONDS && id != OPTION_ZOOM_RATE)
         return true;
+    const bool never_zooms = stays_by_default(video) && !loops_round_spiral(settings) &&
+                             !is_users_choice(settings, OPTION_ZOOM_FROM);
+    if (id == OPTION_ZOOM_RATE && never_zooms)
+        return REFUSE(error, "--zoom-rate gives no length to a video that does not zoom; use "
+                             "--seconds, or add --zoom-from");
     const double value = id == OPTION_SECONDS ? settings->seconds : settings->zoom_rate;
     const double frames = id == OPTION_SECONDS ? round(value * frames_a_second(video))
                                                : frames_at_zoom_rate(&settings->job, value);

@@ -145,6 +145,8 @@ test_impossible_paces_and_loops_are_refused() {
     expect_error 2 "--loop needs something" --frames 9 --loop
     expect_error 2 "--hold would stop" --frames 9 --loop --spin 360 --hold 1
     [[ $(mandelbrot "${ZOOM[@]}" --loop --color-cycle 0.5 --format none 2>&1) == *"will not join"* ]]
+    [[ $(mandelbrot -s 8x8 -i 9 "${zoom[@]}" --loop --color-period 9 2>&1) == *"will not join"* ]]
+    expect_error 2 "does not zoom" --loop --spin 360 --zoom-rate 1
     [[ $(mandelbrot -s 8x8 -i 9 "${zoom[@]}" --pace 1:1e8 2>&1) == *"--pace is so fast"* ]]
 }
 

@@ -113,7 +113,7 @@ static void follow_shallow_tails(const struct revisit *revisit, size_t first, si
         const int64_t steps = longest - done < LONGEST_LEAF ? longest - done : LONGEST_LEAF;
         revisit->routines->record_orbits(orbits, first, end, steps, stepper_after(stepper, done),
                                          revisit->scratch->trail);
-        add_terms(rule->texture, revisit->scratch->trail, steps, &tails);
+        add_trail(rule->texture, revisit->scratch->trail, steps, &tails);
     }
     for (size_t i = first; i < end; i++)
         samples->tail[(int64_t)orbits.sample[i]] = tails.value[i - first];
@@ -159,7 +159,7 @@ static void add_leaf_to_some(const struct deep_run *run, struct pixel_range some
     const int64_t steps = longest < leaf->steps ? longest : leaf->steps;
     const uint64_t rebased =
         run->sweeps->record(pixels, &some, leaf, steps, revisit->scratch->trail);
-    add_terms(run->rule->texture, revisit->scratch->trail, steps, &tails);
+    add_trail(run->rule->texture, revisit->scratch->trail, steps, &tails);
     for (size_t slot = some.first; slot < some.end; slot++) {
         const size_t lane = slot - some.first;
         samples->tail[(int64_t)pixels->sample[slot]] = tails.value[lane];
@@ -205,7 +205,7 @@ static void add_skipped_points(const struct revisit *revisit, const size_t *slot
                 trail->y[n][i] = last[done + n].im;
             }
         }
-        add_terms(revisit->plan->facts.rule.texture, trail, LONGEST_LEAF, &tails);
+        add_trail(revisit->plan->facts.rule.texture, trail, LONGEST_LEAF, &tails);
     }
     for (size_t i = 0; i < count; i++)
         samples->tail[(int64_t)pixels->sample[slots[i]]] = tails.value[i];

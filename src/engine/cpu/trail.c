@@ -155,7 +155,7 @@ VECTORISED static void add_rows(struct texture texture, const struct trail *trai
     }
 }
 
-void add_terms(struct texture texture, const struct trail *trail, int64_t steps,
+void add_trail(struct texture texture, const struct trail *trail, int64_t steps,
                struct trail_orbits *orbits)
 {
     add_rows(texture, trail, steps, orbits);

@@ -34,7 +34,7 @@ struct trail_orbits {
 };
 
 /* Takes so many rows into the values, and makes the orbits that much older. */
-void add_terms(struct texture texture, const struct trail *trail, int64_t steps,
+void add_trail(struct texture texture, const struct trail *trail, int64_t steps,
                struct trail_orbits *orbits);
 
 /* Makes the samples' values final, once their whole tails have been added. */

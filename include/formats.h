@@ -181,4 +181,7 @@ struct segment_list {
 bool ffmpeg_join(struct ffmpeg *ffmpeg, const struct image_spec *spec, struct segment_list segments,
                  struct error *error);
 
+/* That takes version 4.4 or later. */
+bool ffmpeg_can_join(void);
+
 #endif

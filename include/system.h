@@ -273,6 +273,9 @@ char *follow_links(const char *path);
  * has locks. Returns its descriptor, or -1. errno is then EWOULDBLOCK if it is claimed already. */
 int file_claim(const char *path, int flags);
 
+/* Does the path still name this open file? Anyone may have removed or replaced it. */
+bool file_is_named(int descriptor, const char *path);
+
 /* All the bytes, or false with errno set. */
 bool file_write_at(int descriptor, uint64_t offset, const void *bytes, size_t length);
 

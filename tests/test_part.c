@@ -329,16 +329,73 @@ static void a_part_for_other_bytes_is_replaced(void **state)
     finish_as_one_run_would(job);
 }
 
+static pid_t stop_half_way(struct job job)
+{
+    return attempt(
+        (struct run){.job = job, .kill_at = 0.5, .waits_for_part = true, .stops_instead = true});
+}
+
 static void a_second_run_keeps_off(void **state)
 {
     const struct job job = job_to("png", STILL, "");
-    const pid_t first = attempt(
-        (struct run){.job = job, .kill_at = 0.5, .waits_for_part = true, .stops_instead = true});
+    const pid_t first = stop_half_way(job);
     attempt((struct run){.job = job});
     kill(first, SIGKILL);
     waitpid(first, NULL, 0);
     assert_false(run->ok);
     assert_contains(run->error.message, "another run is writing");
+    finish_as_one_run_would(job);
+    assert_true(has_gone_on());
+}
+
+static void let_finish(pid_t child)
+{
+    kill(child, SIGCONT);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+}
+
+static void only_its_own_part_becomes_the_output(void **state)
+{
+    const struct job job = job_to("png", STILL, "");
+    const struct bytes expected = render_file(job, job.format);
+    const pid_t child = stop_half_way(job);
+    unlink(part);
+    write_file(part, "other", 5);
+    let_finish(child);
+    assert_true(run->ok && output_is(expected.data, expected.length));
+    assert_int_equal(unlink(part), 0);
+    assert_int_equal(files_in_folder(), 1);
+    free(expected.data);
+}
+
+static void a_failed_rename_leaves_the_part(void **state)
+{
+    const struct job job = job_to("png", STILL, "");
+    const pid_t child = stop_half_way(job);
+    mkdir(output, 0777);
+    let_finish(child);
+    assert_false(run->ok);
+    rmdir(output);
+    finish_as_one_run_would(job);
+    assert_true(has_gone_on());
+}
+
+static void a_preview_spares_hours_of_work(void **state)
+{
+    const struct job job = job_to("png", STILL, "");
+    leave_part(job);
+    const int descriptor = open(part, O_RDWR);
+    struct ledger ledger = ledger_empty();
+    assert_true(ledger_read(&ledger, descriptor));
+    ((struct checkpoint *)ledger.checkpoints.items)[ledger.checkpoints.length - 1].seconds = 36000;
+    assert_true(ledger_write(&ledger, ledger_next_place(&ledger, 1 << 22), descriptor));
+    ledger_free(&ledger);
+    close(descriptor);
+
+    setenv(LONG_JOB_SECONDS, "1000", 1);
+    attempt((struct run){.job = job_to("png", STILL, "-s 8x8")});
+    setenv(LONG_JOB_SECONDS, "0.001", 1);
+    assert_contains(run->warning, "will be replaced if");
     finish_as_one_run_would(job);
     assert_true(has_gone_on());
 }
@@ -381,6 +438,9 @@ int main(void)
         cmocka_unit_test(a_lost_end_costs_nothing_and_a_bad_byte_is_found),
         cmocka_unit_test(a_part_for_other_bytes_is_replaced),
         cmocka_unit_test(a_second_run_keeps_off),
+        cmocka_unit_test(only_its_own_part_becomes_the_output),
+        cmocka_unit_test(a_failed_rename_leaves_the_part),
+        cmocka_unit_test(a_preview_spares_hours_of_work),
         cmocka_unit_test(a_full_disk_leaves_the_part),
         cmocka_unit_test(a_linked_output_is_written_through),
     };

@@ -104,9 +104,6 @@ void list_rough_pixels(struct canvas *canvas);
 /* Makes the batch the grids of samples of the next rough pixels. False if there are none left. */
 bool place_next_grids(struct canvas *canvas, struct band_worker *worker);
 
-/* Gives each sample of those grids the steepness of its pixel. */
-void share_steepness(const struct canvas *canvas);
-
 /* Gives those pixels the means of their grids. */
 void average_grids(struct canvas *canvas, struct band_worker *worker);
 

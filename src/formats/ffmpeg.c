@@ -275,6 +275,24 @@ bool ffmpeg_stop(struct ffmpeg *ffmpeg, bool ok, struct error *error)
 /* ---- Joining segments. ffmpeg reads their list from its standard input, and their file as its
  * descriptor 3. */
 
+/* If it gives no list of its filters, it is left to speak for itself. */
+bool ffmpeg_can_join(void)
+{
+    char command[] = "ffmpeg -hide_banner -bsfs", line[200];
+    FILE *list = tmpfile();
+    if (!list)
+        return true;
+    run_command(command, list, list, list);
+    rewind(list);
+    bool has_list = false, has_setts = false;
+    while (fgets(line, sizeof line, list)) {
+        has_list |= strcmp(line, "null\n") == 0;
+        has_setts |= strcmp(line, "setts\n") == 0;
+    }
+    fclose(list);
+    return has_setts || !has_list;
+}
+
 static int64_t microseconds_of(uint32_t frames, struct frame_rate rate)
 {
     return llround(1e6 * frames * rate.seconds / rate.frames);

@@ -167,6 +167,17 @@ static void loop_over_grids(struct canvas *canvas, loop_body *body, struct band_
     loop_share(worker, canvas->batch_pixels, pixels_in_a_chunk, body, canvas);
 }
 
+/* Each sample of a grid gets the steepness of its pixel. */
+static void share_steepness(const struct canvas *canvas)
+{
+    const size_t per_pixel = samples_in_a_grid(canvas);
+    float *steepness = canvas->sampler.samples.steepness;
+    for (size_t i = 0; i < canvas->batch_pixels; i++) {
+        for (size_t cell = 0; cell < per_pixel; cell++)
+            *steepness++ = canvas->steepness[listed_pixel(canvas, i) & ~ONLY_FOR_THE_FILE];
+    }
+}
+
 bool place_next_grids(struct canvas *canvas, struct band_worker *worker)
 {
     const size_t at_once = canvas->frame->source.batch_size / samples_in_a_grid(canvas);
@@ -176,17 +187,9 @@ bool place_next_grids(struct canvas *canvas, struct band_worker *worker)
         return false;
     loop_over_grids(canvas, place_grids, worker);
     canvas->sampler.samples = batch_after(canvas, canvas->batch_pixels);
+    if (canvas->steepness)
+        share_steepness(canvas);
     return true;
-}
-
-void share_steepness(const struct canvas *canvas)
-{
-    const size_t per_pixel = samples_in_a_grid(canvas);
-    float *steepness = canvas->sampler.samples.steepness;
-    for (size_t i = 0; i < canvas->batch_pixels; i++) {
-        for (size_t cell = 0; cell < per_pixel; cell++)
-            *steepness++ = canvas->steepness[listed_pixel(canvas, i) & ~ONLY_FOR_THE_FILE];
-    }
 }
 
 static void keep_grid(const struct canvas *canvas, size_t index)

@@ -7,14 +7,14 @@
 #include "numeric/clamp.h"
 
 /* Stands for an infinite steepness, beside the inside and in a margin. */
-static const float EDGE = 1e30F;
+static const float EDGE_STEEPNESS = 1e30F;
 
 ALWAYS_INLINE float step_between(const struct samples *samples, size_t a, size_t b)
 {
     const double count = samples->count[a], other = samples->count[b];
     const float step = (float)(count - other) + (samples->fraction[a] - samples->fraction[b]);
     const bool is_inside = (float)count < 0, is_other_inside = (float)other < 0;
-    return is_inside != is_other_inside ? EDGE : is_inside ? 0 : fabsf(step);
+    return is_inside != is_other_inside ? EDGE_STEEPNESS : is_inside ? 0 : fabsf(step);
 }
 
 /* `steps` are to the neighbours on the left, on the right, above and below; 0 where there is none.
@@ -31,7 +31,7 @@ VECTORISED static void measure_steepness(const struct samples *samples, size_t f
             at_least(step_between(&own, i, i - left), step_between(&own, i, i + right));
         const float along =
             at_least(step_between(&own, i, i - up), step_between(&own, i, i + down));
-        steepness[i] = at_most(sqrtf(across * across + along * along), EDGE);
+        steepness[i] = at_most(sqrtf(across * across + along * along), EDGE_STEEPNESS);
     }
 }
 
@@ -55,7 +55,7 @@ static void measure_centres(const struct canvas *canvas)
 {
     const struct samples *samples = &canvas->sampler.samples;
     for (size_t i = 0; i < samples->length; i++)
-        canvas->steepness[i] = EDGE;
+        canvas->steepness[i] = EDGE_STEEPNESS;
     for (uint32_t row = 0; row < canvas->tile.rows; row++)
         measure_row(canvas, row);
     memcpy(samples->steepness, canvas->steepness, samples->length * sizeof *samples->steepness);
@@ -87,7 +87,7 @@ float rough_steepness(const struct frame *frame)
 {
     const struct scene *scene = &frame->scene;
     if (scene->look.texture.kind == TEXTURE_NONE)
-        return EDGE / 2;
+        return EDGE_STEEPNESS / 2;
     return texture_smooth_steepness(scene->look.texture) / relative_fineness(scene);
 }
 
@@ -97,9 +97,7 @@ bool find_details(struct canvas *canvas, struct band_worker *worker)
     struct sampler *sampler = &canvas->sampler;
     if (frame->content == CONTENT_TEXTURE)
         derive_channels(&frame->colormap.smoothing, &sampler->samples);
-    if (canvas->steepness && canvas->batch_pixels > 0)
-        share_steepness(canvas);
-    else if (canvas->steepness)
+    if (canvas->steepness && canvas->batch_pixels == 0)
         measure_centres(canvas);
     if (frame->source.kind != SOURCE_ENGINE)
         return true;

@@ -280,3 +280,9 @@ float camera_color_offset(const struct job *job, double position)
     const double offset = scene_at(job, position).look.offset;
     return (float)(offset - floor(offset));
 }
+
+uint32_t job_place_stamp(const struct job *job)
+{
+    const struct scene deepest = deepest_scene(job);
+    return scene_place_stamp(&deepest);
+}

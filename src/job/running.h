@@ -13,6 +13,7 @@ struct movie {
     struct ffmpeg ffmpeg;
     uint32_t open_frames; /* that it has been given since it started */
     bool has_broken_frame;
+    enum { JOINS_UNKNOWN, JOINS, CANNOT_JOIN } joining; /* the keeper's own */
 };
 
 struct running_job {

@@ -3,12 +3,6 @@
 
 #include "job/running.h"
 
-uint32_t job_place_stamp(const struct job *job)
-{
-    const struct scene deepest = deepest_scene(job);
-    return scene_place_stamp(&deepest);
-}
-
 bool job_has_fit(const struct job *job)
 {
     const struct scene deepest = deepest_scene(job);

@@ -252,22 +252,46 @@ static bool copy_into_target(const struct output *output, int source)
     const bool is_copied = copy_contents(output, source, target);
     if (close(target) != 0 || !is_copied)
         return false;
-    if (output->kept_as)
+    if (output->kept_as && file_is_named(source, output->kept_as))
         unlink(output->kept_as);
     return true;
 }
 
-/* What follows the output's own bytes is cut off last, since a later run would need it. */
+/* A file whose name was taken from it cannot be given another, so its bytes go into a new one. */
+static bool copy_and_rename(struct output *output, int source)
+{
+    struct stat status;
+    const int copy =
+        fstat(source, &status) == 0 ? temporary_open(output->target, &output->temporary) : -1;
+    if (copy < 0)
+        return false;
+    fchmod(copy, status.st_mode & 0777);
+    bool ok = copy_contents(output, source, copy);
+    if (ok)
+        ok = temporary_rename(copy, &output->temporary, output->target);
+    close(copy);
+    return ok;
+}
+
+static bool rename_kept_file(struct output *output, int descriptor)
+{
+    if (!file_is_named(descriptor, output->kept_as))
+        return copy_and_rename(output, descriptor);
+    return rename(output->kept_as, output->target) == 0;
+}
+
+/* What follows the output's own bytes is cut off last, since a later run needs it if this fails. */
 static bool rename_to_target(struct output *output, int descriptor)
 {
-    if (output->is_durable && ftruncate(descriptor, (off_t)output->length) != 0)
-        return false;
     const bool ok = output->kept_as
-                        ? rename(output->kept_as, output->target) == 0
+                        ? rename_kept_file(output, descriptor)
                         : temporary_rename(descriptor, &output->temporary, output->target);
-    if (ok && output->is_durable)
-        sync_folder_of(output->target);
-    return ok;
+    if (!ok || !output->is_durable)
+        return ok;
+    if (ftruncate(descriptor, (off_t)output->length) != 0 || fsync(descriptor) != 0)
+        return false;
+    sync_folder_of(output->target);
+    return true;
 }
 
 /* Closing is when a network's file system reports its errors. A second descriptor keeps the file

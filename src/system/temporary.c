@@ -15,7 +15,7 @@
 /* A file without a name can be given one only through this folder. */
 #define OWN_DESCRIPTORS "/proc/self/fd"
 
-static bool is_named(int descriptor, const char *path)
+bool file_is_named(int descriptor, const char *path)
 {
     struct stat opened, named;
     return fstat(descriptor, &opened) == 0 && lstat(path, &named) == 0 &&
@@ -27,7 +27,7 @@ static bool lock_named_file(int descriptor, const char *path)
 {
     if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return false;
-    const bool is_still_there = is_named(descriptor, path);
+    const bool is_still_there = file_is_named(descriptor, path);
     errno = EWOULDBLOCK;
     return is_still_there;
 }

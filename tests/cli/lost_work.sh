@@ -183,6 +183,22 @@ test_an_interruption_says_what_is_kept() {
     expect_files a.png log
 }
 
+test_a_short_job_spares_a_file_that_is_no_part() {
+    echo mine >a.png.part
+    mandelbrot -s 8x8 -o a.png 2>log
+    grep -q 'no part of a render; it will be replaced if' log
+    [[ $(<a.png.part) == mine ]]
+}
+
+test_an_old_ffmpeg_gets_no_segments() {
+    # shellcheck disable=SC2016
+    fake_ffmpeg 'case "$*" in *-bsfs*) touch asked; echo null; exit ;; *setts*) exit 1 ;;
+        *rawvideo*) until [ -e asked ]; do sleep 0.02; done ;; esac; exec "$REAL" "$@"'
+    MANDELBROT_TEST_LONG_JOB_SECONDS=0.01 mandelbrot -s 192x128 -i 30 --frames 4 -o a.mp4 2>log
+    grep -q 'cannot join segments' log
+    [[ $(frames_of a.mp4 | grep -c '^frame') == 4 && ! -e a.mp4.part ]]
+}
+
 test_a_gif_says_that_it_cannot_go_on() {
     needs ffmpeg
     MANDELBROT_TEST_LONG_JOB_SECONDS=0.01 "${PROGRAM[@]}" "${ENDLESS[@]}" --frames 2 -o a.gif 2>log &

@@ -74,6 +74,7 @@ void part_advance(struct part *part, uint32_t done, uint32_t total, uint32_t adl
     part->progress = (struct checkpoint){.done = done,
                                          .total = total,
                                          .length = part->file->length,
+                                         .seconds = clock_now() - part->start,
                                          .gap = part->file->gap,
                                          .adler = adler};
     pthread_mutex_unlock(&part->lock);
@@ -132,7 +133,8 @@ static bool write_after_spare_room(struct part *part)
 static bool take_name(struct part *part, struct error *error)
 {
     if (part->unusable >= 0) {
-        unlink(part->path);
+        if (file_is_named(part->unusable, part->path))
+            unlink(part->path);
         close(part->unusable);
         part->unusable = -1;
     }
@@ -147,8 +149,20 @@ static bool take_name(struct part *part, struct error *error)
     return true;
 }
 
+static void give_up_lost_name(struct part *part)
+{
+    control_warn(part->control, "%.400s was removed, so an interruption would lose all the work",
+                 part->path);
+    cleanup_set_notice(NULL);
+    part->has_given_up = true;
+}
+
 static bool publish(struct part *part, struct error *error)
 {
+    if (part->file->kept_as && !file_is_named(fileno(part->file->stream), part->path)) {
+        give_up_lost_name(part);
+        return true;
+    }
     const struct checkpoint last = ledger_last(&part->ledger);
     cleanup_hold_signals();
     const bool ok = part->file->kept_as ? true : take_name(part, error);

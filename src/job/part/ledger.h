@@ -21,6 +21,7 @@ size_t settled_size(const struct settled *settled);
 struct checkpoint {
     uint32_t done, total; /* bands or frames */
     uint64_t length;      /* of the bytes that hold those */
+    double seconds;       /* that all the runs took to get there */
     struct extent gap;    /* among them, which is filled in last */
     uint32_t adler;       /* the writer's */
     uint32_t checksum;    /* of the bytes since the checkpoint before, without the gap */

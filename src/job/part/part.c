@@ -9,6 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A part that took longer than so many long jobs outlasts a short job for another recipe. */
+enum { CHEAP_PART = 3 };
+
 static char *path_of_part(const char *output_path)
 {
     char *target = follow_links(output_path);
@@ -83,6 +86,7 @@ static bool go_on_from(struct part *part, int descriptor, struct error *error)
         control_warn(part->control, "%.400s is damaged, so some of its work is done again",
                      part->path);
     part->progress = ledger_last(&part->ledger);
+    part->start -= part->progress.seconds;
     part->needed = part->progress.length;
     part->room = part->ledger.place.start;
     part->file->gap = part->progress.gap;
@@ -90,20 +94,36 @@ static bool go_on_from(struct part *part, int descriptor, struct error *error)
     return output_go_on_in(part->file, descriptor, part->path, part->progress.length, error);
 }
 
-/* One that cannot be used stays until there is something to replace it with, so a user who has
- * mistyped the command has time to stop it. */
+/* It stays until there is something to replace it with, so a user who has mistyped the command has
+ * time to stop it. A quick preview does not replace hours of work, nor a file that may be no part.
+ */
+static void set_aside(struct part *part, int descriptor, const char *flaw)
+{
+    const double long_job = long_job_seconds();
+    part->unusable = descriptor;
+    part->is_unusable_cheap =
+        part->ledger.key && ledger_last(&part->ledger).seconds < CHEAP_PART * long_job;
+    if (part->is_unusable_cheap)
+        control_warn(part->control, "%.400s %s; it will be replaced", part->path, flaw);
+    else
+        control_warn(part->control,
+                     "%.400s %s; it will be replaced if this job runs for %g seconds", part->path,
+                     flaw, long_job);
+    ledger_free(&part->ledger);
+}
+
 static bool take_up_earlier_part(struct part *part, struct error *error)
 {
     const int descriptor = file_claim(part->path, 0);
     if (descriptor < 0 && errno == EWOULDBLOCK)
         return fail_as_busy(part, error);
+    if (descriptor < 0 && errno != ENOENT && errno != ENAMETOOLONG)
+        control_warn(part->control, "cannot use %.400s: %s", part->path, strerror(errno));
     if (descriptor < 0)
         return true;
     const char *flaw = read_ledger_for(part->job, &part->ledger, descriptor);
     if (flaw) {
-        control_warn(part->control, "%.400s %s; it will be replaced", part->path, flaw);
-        ledger_free(&part->ledger);
-        part->unusable = descriptor;
+        set_aside(part, descriptor, flaw);
         return true;
     }
     const bool ok = go_on_from(part, descriptor, error);
@@ -115,6 +135,7 @@ bool part_open(struct part *part, struct error *error)
 {
     part->path = path_of_part(part->job->path);
     part->unusable = -1;
+    part->start = clock_now();
     part->ledger = ledger_empty();
     part->room = UINT64_MAX;
     pthread_mutex_init(&part->ledger_lock, NULL);
@@ -135,7 +156,11 @@ void part_close(struct part *part, bool is_done)
 {
     if (!part->path)
         return;
-    if (is_done && (part_is_kept(part) || part->unusable >= 0))
+    const int own = part_is_kept(part) ? fileno(part->file->stream) : -1;
+    const bool replaces =
+        part->is_unusable_cheap || clock_now() - part->start >= long_job_seconds();
+    const int needless = part->unusable >= 0 && replaces ? part->unusable : own;
+    if (is_done && file_is_named(needless, part->path))
         unlink(part->path);
     if (part->unusable >= 0)
         close(part->unusable);

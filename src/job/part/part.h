@@ -18,14 +18,16 @@ struct part {
     void *context;
 
     char *path;
-    int unusable; /* the descriptor of a part that is to be replaced, or -1 */
+    int unusable;           /* the descriptor of a part that is to be replaced, or -1 */
+    bool is_unusable_cheap; /* even a short job replaces that */
+    double start;           /* as if all the runs had been one */
     bool has_keeper;
     pthread_t keeper;
 
     pthread_mutex_t ledger_lock; /* guards these four; taken before `lock` */
     struct ledger ledger;
     bool is_ledger_new;       /* it has changed since it was written */
-    atomic_bool has_given_up; /* the file cannot have the part's name */
+    atomic_bool has_given_up; /* the file cannot have the part's name, or has lost it */
     uint64_t spare_room;      /* that is wanted before the ledger */
 
     pthread_mutex_t lock; /* guards these five */

@@ -65,9 +65,25 @@ static void wait_for_turn(struct movie *movie)
     pthread_mutex_unlock(&movie->turn);
 }
 
+/* Asking starts a process, so a short job does not. */
+static bool can_join(struct running_job *run)
+{
+    struct movie *movie = &run->movie;
+    if (movie->joining != JOINS_UNKNOWN)
+        return movie->joining == JOINS;
+    movie->joining = ffmpeg_can_join() ? JOINS : CANNOT_JOIN;
+    if (movie->joining == CANNOT_JOIN)
+        control_warn(run->control,
+                     "this ffmpeg cannot join segments, so an interruption would lose every frame; "
+                     "use version 4.4 or later, or numbered images");
+    return movie->joining == JOINS;
+}
+
 static bool flush_between_frames(void *context, struct error *error)
 {
     struct running_job *run = context;
+    if (!can_join(run))
+        return true;
     wait_for_turn(&run->movie);
     const bool ok = run->movie.has_broken_frame ? true : finish_segment(run, error);
     pthread_mutex_unlock(&run->movie.lock);

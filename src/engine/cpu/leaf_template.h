@@ -299,22 +299,22 @@ ALWAYS_INLINE uint64_t record_range(struct pixel_list pixels, struct pixel_range
     _Alignas(64) double c[C_LENGTH];
     prepare_operands(pixels.operands, &leaf, stepper);
     uint64_t rebased = 0;
-    for (size_t at = range.first; at < range.end; at += GROUP_OF(EACH_CAREFUL_CHAIN)) {
-        EACH_CAREFUL_CHAIN(LOAD_PIXELS)
-        EACH_CAREFUL_CHAIN(START)
+    for (size_t at = range.first; at < range.end; at += GROUP_OF(EACH_RECORDED_CHAIN)) {
+        EACH_RECORDED_CHAIN(LOAD_PIXELS)
+        EACH_RECORDED_CHAIN(START)
         struct stepper present = stepper;
         const struct plain_operand *operands = pixels.operands;
         for (int64_t n = 0; n < steps; n++, present = next_stepper(present)) {
             RELOAD_ARRAY(c);
             if (is_watched) {
-                EACH_CAREFUL_CHAIN(WATCH)
+                EACH_RECORDED_CHAIN(WATCH)
             }
-            PERTURB(EACH_CAREFUL_CHAIN)
+            PERTURB(EACH_RECORDED_CHAIN)
             const vec z_re = vec_splat(leaf.reference[n + 1].re);
             const vec z_im = vec_splat(leaf.reference[n + 1].im);
-            EACH_CAREFUL_CHAIN(RECORD)
+            EACH_RECORDED_CHAIN(RECORD)
         }
-        EACH_CAREFUL_CHAIN(END)
+        EACH_RECORDED_CHAIN(END)
     }
     return rebased;
 }

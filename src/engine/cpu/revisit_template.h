@@ -2,11 +2,9 @@
 #ifndef ENGINE_CPU_REVISIT_TEMPLATE_H
 #define ENGINE_CPU_REVISIT_TEMPLATE_H
 
-#include "engine/cpu/group_step.h"
+#include "engine/cpu/chain_template.h"
 #include "engine/cpu/pixel_lanes.h"
 #include "engine/cpu/routines.h"
-
-#define EACH_RECORDED_CHAIN(DO) DO(0) DO(1) DO(2)
 
 #define LOAD(k) vec x##k = vec_load(CHAIN(orbits.x, k)), y##k = vec_load(CHAIN(orbits.y, k));
 #define STORE(k)                         \
@@ -24,10 +22,16 @@ ALWAYS_INLINE void advance_all(struct orbit_list orbits, size_t count, int64_t s
                                struct stepper stepper)
 {
     for (size_t at = 0; at < count; at += GROUP_OF(EACH_CHAIN)) {
+        if (!stepper.is_compiled) {
+            struct group_values result;
+            ISA(take_steps)(orbits, at, steps, stepper, &result);
+            memcpy(orbits.x + at, result.x, GROUP_OF(EACH_CHAIN) * sizeof *result.x);
+            memcpy(orbits.y + at, result.y, GROUP_OF(EACH_CHAIN) * sizeof *result.y);
+            continue;
+        }
         EACH_CHAIN(LOAD)
-        struct stepper present = stepper;
-        for (int64_t n = 0; n < steps; n++, present = next_stepper(present)) {
-            STEP_GROUP(EACH_CHAIN, orbits.c_re + at, orbits.c_im + at, present)
+        for (int64_t n = 0; n < steps; n++) {
+            STEP_GROUP(EACH_CHAIN, orbits.c_re + at, orbits.c_im + at, stepper)
             RELOAD_FROM_MEMORY();
         }
         EACH_CHAIN(STORE)

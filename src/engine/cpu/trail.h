@@ -7,8 +7,10 @@
 #include "engine/texture.h"
 #include "numeric/clamp.h"
 
-/* So many orbits fit in the level-1 cache. A row has room for the widest group of vectors. */
-enum { TRAIL_WIDTH = 48, TRAIL_ROOM = 3 * MOST_LANES };
+/* So many orbits fit in the level-1 cache. A row has room for the widest group of vectors, and a
+ * little more, so that rows do not all fall in the same sets of that cache. */
+enum { TRAIL_WIDTH = 48, TRAIL_ROOM = 4 * MOST_LANES + 8 };
+#define EACH_RECORDED_CHAIN(DO) DO(0) DO(1) DO(2) DO(3)
 
 /* Row n holds z after n + 1 steps. A point that is huge or NaN adds nothing to a texture. */
 struct trail {

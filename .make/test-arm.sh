@@ -34,7 +34,7 @@ unpack_libraries() {
 libraries=$sysroot/usr/lib/aarch64-linux-gnu
 search=$libraries:$sysroot/lib/aarch64-linux-gnu
 build=("${make[@]}" --no-print-directory -f .make/build.mk VARIANT=release TAG=arm64 "CC=$cc"
-    MINIMAL=1 OPENMP=1 MPFR=1
+    MINIMAL=1 OPENMP=1 MPFR=1 CFLAGS=-g0
     "CPPFLAGS=-isystem $sysroot/usr/include -isystem $sysroot/usr/include/aarch64-linux-gnu"
     "LDFLAGS=-L$libraries -Wl,--disable-new-dtags,-rpath,$search")
 "${build[@]}" tests

@@ -273,22 +273,41 @@ static bool copy_and_rename(struct output *output, int source)
     return ok;
 }
 
-static bool rename_kept_file(struct output *output, int descriptor)
+static bool rename_file(struct output *output, int descriptor)
 {
+    if (!output->kept_as)
+        return temporary_rename(descriptor, &output->temporary, output->target);
     if (!file_is_named(descriptor, output->kept_as))
         return copy_and_rename(output, descriptor);
     return rename(output->kept_as, output->target) == 0;
 }
 
-/* What follows the output's own bytes is cut off last, since a later run needs it if this fails. */
+/* What follows the output's own bytes is cut off first, so that the target never has it. A later
+ * run needs its end if the rename fails, so that is put back. */
+static bool cut_and_rename(struct output *output, int descriptor)
+{
+    enum { LONGEST_END = 1 << 22 }; /* more than a part's record of two days' work */
+    const uint64_t size = (uint64_t)lseek(descriptor, 0, SEEK_END);
+    const size_t length = smaller(size > output->length ? size - output->length : 0, LONGEST_END);
+    uint8_t *end = reallocate(NULL, length + 1);
+    bool ok = pread(descriptor, end, length, (off_t)(size - length)) == (ssize_t)length;
+    if (ok)
+        ok = ftruncate(descriptor, (off_t)output->length) == 0;
+    if (ok && !rename_file(output, descriptor)) {
+        const int failure = errno;
+        file_write_at(descriptor, size - length, end, length);
+        errno = failure;
+        ok = false;
+    }
+    free(end);
+    return ok;
+}
+
 static bool rename_to_target(struct output *output, int descriptor)
 {
-    const bool ok = output->kept_as
-                        ? rename_kept_file(output, descriptor)
-                        : temporary_rename(descriptor, &output->temporary, output->target);
-    if (!ok || !output->is_durable)
-        return ok;
-    if (ftruncate(descriptor, (off_t)output->length) != 0 || fsync(descriptor) != 0)
+    if (!output->is_durable)
+        return rename_file(output, descriptor);
+    if (!cut_and_rename(output, descriptor))
         return false;
     sync_folder_of(output->target);
     return true;
